@@ -1,0 +1,1 @@
+"""What is worked out from summaries: thresholds, verdicts, plans and notes."""

@@ -1,0 +1,1 @@
+"""The public functions: settle the options, then call the layers below."""

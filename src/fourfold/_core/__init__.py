@@ -1,0 +1,1 @@
+"""What every layer shares: errors, estimates, the design of a study, and the document model."""

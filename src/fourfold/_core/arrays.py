@@ -1,0 +1,64 @@
+"""Array types, and work on long arrays in blocks that stay in the processor's cache."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+T = TypeVar("T")
+R = TypeVar("R")
+
+BLOCK = 1 << 16
+# Below this many rows, starting a thread costs more than it saves.
+THREADED_FROM = 1 << 18
+# These loops wait on memory, which more threads do not feed faster.
+_MOST_THREADS = 8
+_worker = threading.local()
+
+
+def thread_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_THREADS)
+
+
+def in_parallel(work: Callable[[T], R], items: Sequence[T], rows: int) -> list[R]:
+    """`work` on each item, in order. Threads are used when the job covers enough `rows` to repay them."""
+    if rows < THREADED_FROM or len(items) < 2 or getattr(_worker, "busy", False):
+        return [work(item) for item in items]
+    from concurrent.futures import ThreadPoolExecutor
+
+    threads = min(thread_count(), len(items))
+    errors = np.geterr()
+
+    def share(thread: int) -> list[R]:
+        _worker.busy = True
+        with np.errstate(**errors):
+            return [work(item) for item in items[len(items) * thread // threads : len(items) * (thread + 1) // threads]]
+
+    with ThreadPoolExecutor(threads) as pool:
+        return [done for part in pool.map(share, range(threads)) for done in part]
+
+
+def blocks(rows: int, size: int = BLOCK) -> list[slice]:
+    return [slice(start, min(start + size, rows)) for start in range(0, max(rows, 1), size)]
+
+
+def in_blocks(work: Callable[[slice], R], rows: int, size: int = BLOCK) -> list[R]:
+    """`work` on each block of rows. The blocks do not depend on the machine, so neither do sums of them."""
+    return in_parallel(work, blocks(rows, size), rows)
+
+
+def block_sum(work: Callable[[slice], Any], rows: int, size: int = BLOCK) -> Any:
+    """The sum of `work` over all blocks of rows."""
+    parts = in_blocks(work, rows, size)
+    return parts[0] if len(parts) == 1 else np.sum(parts, axis=0)
+
+
+def quotient(top: Any, bottom: Any) -> Any:
+    """Division in which 0/0 is NaN and x/0 is infinite, without a warning."""
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        return np.true_divide(top, bottom)

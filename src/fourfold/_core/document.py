@@ -1,0 +1,78 @@
+"""The neutral document that a result turns itself into, and that every output format draws.
+
+All strings are plain text, and may come from the user: each format escapes them in its own way.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["plain", "good", "bad", "unsure", "muted"]
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    """An estimate and its interval as places between 0 and 1 on the metric's range; NaN where there is none."""
+
+    low: float
+    value: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    text: str
+    value: float | None = None
+    """The number behind the text, for spreadsheets. It is a rate when the text ends with %."""
+    tone: Tone = "plain"
+    bar: Bar | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: tuple[Cell, ...]
+    """The first cell names the row."""
+    details: tuple[str, ...] = ()
+    """Lines that a page can unfold under the row: a metric's meaning, and its formula with the numbers put in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    caption: str
+    header: tuple[str, ...]
+    rows: tuple[Row, ...]
+    text_columns: int = 1
+    """This many columns at the start hold words and align left; the others align right."""
+    role: str = ""
+    """What the table is, for formats that treat some specially: "matrix", "metrics", ..."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """Lines whose breaks matter, such as a formula worked step by step."""
+
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Notes:
+    texts: tuple[str, ...]
+
+
+Block = Heading | Paragraph | Lines | Table | Notes
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str
+    blocks: tuple[Block, ...]

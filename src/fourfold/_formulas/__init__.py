@@ -1,0 +1,1 @@
+"""The registry of metrics: each one's names, formula, meaning and range."""

@@ -1,0 +1,1 @@
+"""Intervals and tests, and the policy that picks one for each metric and design."""

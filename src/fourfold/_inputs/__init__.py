@@ -1,0 +1,1 @@
+"""Sequences, frames and files, turned into checked columns."""

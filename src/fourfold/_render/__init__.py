@@ -1,0 +1,1 @@
+"""Documents drawn in each output format."""

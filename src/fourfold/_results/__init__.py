@@ -1,0 +1,1 @@
+"""The result types, and the documents that they turn into."""

@@ -1,0 +1,1 @@
+"""Small summaries of many rows: cell counts, ranked scores, sums of row values."""
