@@ -45,6 +45,16 @@ class Table:
     role: str = ""
     """What the table is, for formats that treat some specially: "matrix", "metrics", ..."""
 
+    def grid(self) -> tuple[list[str], list[list[Cell]]]:
+        """The header and rows for a format that draws no bars: all as long, and without columns of bars alone."""
+        width = max([len(self.header), *(len(row.cells) for row in self.rows)])
+        header = [*self.header, *[""] * (width - len(self.header))]
+        rows = [[*row.cells, *[Cell("")] * (width - len(row.cells))] for row in self.rows]
+        kept = [
+            i for i in range(width) if i < max(self.text_columns, 1) or header[i] or any(row[i].text for row in rows)
+        ]
+        return [header[i] for i in kept], [[row[i] for i in kept] for row in rows]
+
 
 @dataclass(frozen=True, slots=True)
 class Heading:
