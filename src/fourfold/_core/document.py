@@ -3,8 +3,11 @@
 All strings are plain text, and may come from the user: each format escapes them in its own way.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
+
+from fourfold._core.figures import Figure
 
 Tone = Literal["plain", "good", "bad", "unsure", "muted"]
 
@@ -79,7 +82,62 @@ class Notes:
     texts: tuple[str, ...]
 
 
-Block = Heading | Paragraph | Lines | Table | Notes
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    label: str
+    value: str
+    interval: str
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """How a report opens: the result in plain words, and on a page its few main numbers in large type."""
+
+    texts: tuple[str, ...]
+    highlights: tuple[Highlight, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    figures: tuple[Figure, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class References:
+    """The works that the text cites as [1], [2], ..."""
+
+    texts: tuple[str, ...]
+
+
+Readings = tuple[tuple[str, ...], ...]
+"""A text for each threshold (outer) and prevalence (inner). A level of length 1 serves every stop of its slider."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """One test, worked out ahead for every stop of the sliders."""
+
+    name: str
+    start: int
+    """The threshold's first stop."""
+    readings: Mapping[str, Readings]
+    """By name: threshold, prevalence, each rate, and the counts people, positives, negatives, tp, fn, fp, tn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Explorer:
+    """Sliders for threshold and prevalence. Only a page shows them."""
+
+    title: str
+    caption: str
+    trials: tuple[Trial, ...]
+    start: int
+    """The prevalence's first stop."""
+    rates: tuple[tuple[str, str], ...]
+    """The name and the label of each rate to show."""
+
+
+Block = Heading | Paragraph | Lines | Table | Notes | Summary | Figures | References | Explorer
 
 
 @dataclass(frozen=True, slots=True)

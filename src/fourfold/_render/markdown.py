@@ -1,8 +1,9 @@
 """A document as GitHub-flavoured Markdown."""
 
 import re
+from pathlib import Path
 
-from fourfold._core.document import Block, Document, Heading, Lines, Notes, Paragraph, Table
+from fourfold._core.document import Block, Document, Heading, Lines, Notes, Paragraph, References, Summary, Table
 from fourfold._core.errors import printable
 
 # Whatever could open markup, maths, an entity or a bare link. An underscore inside a word opens nothing.
@@ -13,6 +14,10 @@ _LIST_OR_RULE = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 def text(document: Document) -> str:
     parts = [f"# {_escaped(document.title)}" if document.title else "", *map(_block, document.blocks)]
     return "\n\n".join(part for part in parts if part)
+
+
+def write(document: Document, path: Path) -> None:
+    path.write_bytes((text(document) + "\n").encode())
 
 
 def _escaped(words: str) -> str:
@@ -35,6 +40,11 @@ def _block(block: Block) -> str:
             return "\n>\n".join(f"> **Note.** {_escaped(note)}" for note in block.texts)
         case Table():
             return _table(block)
+        case Summary():
+            return "\n\n".join(map(_prose, block.texts))
+        case References():
+            return "\n".join(f"{i}. {_prose(each)}" for i, each in enumerate(block.texts, 1))
+    return ""
 
 
 def _table(table: Table) -> str:

@@ -33,6 +33,7 @@ def _block(block: Block) -> str:
             return "".join(f"<p><strong>Note.</strong> {_text(note)}</p>" for note in block.texts)
         case Table():
             return _table(block)
+    return ""
 
 
 def _table(table: Table) -> str:
