@@ -60,5 +60,5 @@ def test_an_ascii_stream_gets_stand_ins(document, monkeypatch):
     terminal.show(document("病"))
     shown = sys.stdout.buffer.getvalue().decode()
     assert "\\u75c5" in shown
-    assert "=o" in shown
+    assert "............o=." in shown
     assert "= 1 / 2" in shown
