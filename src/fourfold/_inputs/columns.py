@@ -1,11 +1,13 @@
 """Checked columns: what every reader of sequences, frames and files hands over."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from fourfold._core.arrays import Array
+from fourfold._core.errors import InputError, listed, option, shown
 
 # More distinct values than this in a column of classes or groups means that it holds ids or scores.
 MOST_LABELS = 5_000
@@ -88,3 +90,15 @@ class Columns:
     """When only labels were wanted, a reader may tally them: how many of the source's rows each row here stands for."""
     files: tuple[Path, ...] = field(default=())
     """The files that were read, which no output may replace."""
+
+
+def too_many(role: str, name: str, examples: Sequence[object]) -> InputError:
+    """The refusal of a column of labels with more than MOST_LABELS distinct values."""
+    fix = "It looks like an id column. Name a column of " + ("groups." if role == "by" else "classes.")
+    if role != "by" and any(re.fullmatch(r"\s*-?\d*[.,]\d*[1-9].*", str(each)) for each in examples):
+        fix = (
+            f"These look like scores: pass them as {option('score')}."
+            if role == "predicted"
+            else "These look like measurements, not classes."
+        )
+    return InputError(f"{shown(name)} has more than {MOST_LABELS:,} different values ({listed(examples, 3)}). {fix}")

@@ -1,0 +1,98 @@
+"""Embedded DuckDB, kept off the network, off standard output and out of the user's folders."""
+
+import glob
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+from fourfold._core.arrays import Array
+from fourfold._core.errors import InputError, option, printable, shown
+from fourfold._inputs.files.source import Scratch
+
+PROGRESS: ContextVar[Callable[[float], None] | None] = ContextVar("progress", default=None)
+"""Called from another thread, while a pass over a file lasts, with the share of it that is done."""
+_PROGRESS_EVERY = 0.2
+
+
+class Engine:
+    def __init__(self, memory_limit: str | None = None) -> None:
+        import duckdb
+
+        self.scratch = Scratch()
+        self.connection = duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "python_enable_replacements": False,
+                "temp_directory": str(self.scratch.file()),
+            }
+        )
+        self.run(f"set enable_progress_bar_print = false; set enable_progress_bar = {PROGRESS.get() is not None}")
+        if memory_limit is not None:
+            try:
+                self.run(f"set memory_limit = {literal(memory_limit)}")
+            except duckdb.Error as error:
+                fix = option("memory_limit", "2GB")
+                raise InputError(f"{shown(memory_limit)} is no amount of memory. Write it like {fix}.") from error
+
+    def run(self, sql: str) -> None:
+        with self._watched():
+            self.connection.execute(sql)
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        with self._watched():
+            return self.connection.sql(sql).fetchall()
+
+    def values(self, sql: str) -> list[Any]:
+        return [row[0] for row in self.rows(sql)]
+
+    def arrays(self, sql: str) -> list[Array]:
+        """Each column as an array, masked where it is NULL."""
+        with self._watched():
+            return list(self.connection.sql(sql).fetchnumpy().values())  # type: ignore[arg-type]
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        report, done = PROGRESS.get(), threading.Event()
+
+        def watch() -> None:
+            while report and not done.wait(_PROGRESS_EVERY):
+                report(max(self.connection.query_progress(), 0) / 100)
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        if report:
+            watcher.start()
+        try:
+            yield
+        except RuntimeError as error:
+            # DuckDB wraps Ctrl-C in an error of its own.
+            if "interrupted" in str(error).lower():
+                self.connection.interrupt()
+                raise KeyboardInterrupt from None
+            raise
+        finally:
+            done.set()
+            if report:
+                watcher.join()
+
+
+def literal(text: str) -> str:
+    """Any text as an SQL expression."""
+    quoted = "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+    return f"({quoted})" if "\0" in text else quoted
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""').replace("\0", " ") + '"'
+
+
+def exact_path(path: Path) -> str:
+    """A path that DuckDB will not take for a pattern."""
+    return literal(glob.escape(str(path)))
+
+
+def first_line(error: Exception) -> str:
+    return printable(str(error).partition("\n")[0].split(" Error: ", 1)[-1][:300].rstrip("."))

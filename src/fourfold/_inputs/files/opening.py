@@ -1,0 +1,71 @@
+"""From a path to a table, and from a table to checked columns."""
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+
+from fourfold._core.errors import InputError, option, shown
+from fourfold._inputs.codes import encode_objects
+from fourfold._inputs.columns import Column, Columns, FileOptions, Labels, Wanted
+from fourfold._inputs.files.separated import open_text
+from fourfold._inputs.files.source import Source
+from fourfold._inputs.files.tables import Grid, Streamed
+from fourfold._inputs.files.workbook import as_typed, open_workbook
+from fourfold._inputs.names import find_columns
+from fourfold._inputs.sequences import column_of
+from fourfold._inputs.series import Values
+from fourfold._inputs.text import is_missing_text
+
+
+def open_table(source: Source, wanted: Sequence[Wanted], options: FileOptions) -> Grid | Streamed:
+    with source.reading(options.encoding):
+        form = source.format(options.encoding)
+        if form == "workbook":
+            return open_workbook(source, wanted, options)
+        if options.sheet is not None:
+            raise InputError(f"{option('sheet')} is for workbooks, and {source.name} is not one.")
+        if form == "parquet":
+            from fourfold._inputs.files.parquet import Parquet
+
+            return Parquet(source, options)
+        if form == "json":
+            from fourfold._inputs.files.records import Records
+
+            return Records(source, wanted, options)
+        return open_text(source, wanted, options)
+
+
+def read_file(wanted: Sequence[Wanted], data: str | os.PathLike[str], options: FileOptions, *, tally: bool) -> Columns:
+    source = Source.of(data)
+    table = open_table(source, wanted, options)
+    if isinstance(table, Grid):
+        places = find_columns(wanted, table.names)
+        if not table.rows:
+            raise InputError("The file has no rows below its header.")
+        columns = [
+            None if at is None else _cells(table, at, each, options) for each, at in zip(wanted, places, strict=True)
+        ]
+        found = Columns(columns, None, source.files)
+    else:
+        from fourfold._inputs.files.scan import Scan
+
+        found = Scan(table, wanted, options).fetch(tally=tally)
+    _refuse_second_header(found)
+    return found
+
+
+def _cells(grid: Grid, at: int, wanted: Wanted, options: FileOptions) -> Column:
+    codes, distinct = encode_objects(np.fromiter((row[at] for row in grid.rows), object, len(grid.rows)))
+    values = Values(codes, None, [None if is_missing_text(cell) else as_typed(cell) for cell in distinct])
+    return column_of(values, wanted, grid.names[at], lambda row: grid.place(row, at), options.censored, grid.commas)
+
+
+def _refuse_second_header(found: Columns) -> None:
+    """Files joined end to end repeat their header, which would pass for a row of new classes."""
+    labels = [each for each in found.columns if isinstance(each, Labels)]
+    if len({each.name for each in labels}) > 1 and all(each.name in each.values for each in labels):
+        codes = [each.values.index(each.name) for each in labels]
+        if np.all([each.codes == code for each, code in zip(labels, codes, strict=True)], axis=0).any():
+            place = labels[0].place(codes[0])
+            raise InputError(f"The header is repeated ({shown(labels[0].name)}, {place}). Remove that row.")

@@ -1,0 +1,76 @@
+"""Excel and OpenDocument workbooks."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from fourfold._core.errors import InputError, listed, option, printable, shown, suggestion
+from fourfold._inputs.columns import FileOptions, Wanted
+from fourfold._inputs.files.source import Source
+from fourfold._inputs.files.tables import Grid
+from fourfold._inputs.names import MOST_TITLE_ROWS, is_header, loosely, no_header
+
+
+def open_workbook(source: Source, wanted: Sequence[Wanted], options: FileOptions) -> Grid:
+    sheets = _sheets(source, options.sheet)
+    tops = {name: _top_rows(rows) for name, rows in sheets.items()}
+    headers = {
+        name: found
+        for name, top in tops.items()
+        if (found := next((at for at, row in top.items() if is_header(wanted, row)), None)) is not None
+    }
+    if not headers:
+        raise no_header(wanted, (row for top in tops.values() for row in top.values()))
+    if len(headers) > 1:
+        raise InputError(f"Several sheets have these columns: {listed(headers)}. Choose one with {option('sheet')}.")
+    ((name, header),) = headers.items()
+    cells = sheets[name]
+    kept = [at for at in range(header + 1, len(cells)) if _is_filled(cells[at])]
+    where = f" of sheet {shown(name)}" if len(sheets) > 1 else ""
+
+    def place(row: int, column: int) -> str:
+        return f"cell {_letters(column)}{kept[row] + 1}{where}"
+
+    return Grid(tops[name][header], [cells[at] for at in kept], place)
+
+
+def as_typed(cell: Any) -> Any:
+    """A workbook stores every number as a float; 7 was typed as 7."""
+    return int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 2**53 else cell
+
+
+def _sheets(source: Source, chosen: str | None) -> dict[str, list[list[Any]]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+    try:
+        with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            names = names if chosen is None else [_named(str(chosen), names)]
+            return {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    except CalamineError as error:
+        raise InputError(
+            f"Cannot read {source.name} as a workbook: {printable(str(error))}. If it has a password or is a zip"
+            " archive, save the table as a plain xlsx or CSV file."
+        ) from error
+
+
+def _named(chosen: str, names: list[str]) -> str:
+    fits = [name for name in names if name == chosen] or [name for name in names if loosely(name) == loosely(chosen)]
+    if len(fits) != 1:
+        raise InputError(
+            f"There is no sheet {shown(chosen)}.{suggestion(chosen, names)} The sheets are {listed(names)}."
+        )
+    return fits[0]
+
+
+def _top_rows(cells: list[list[Any]]) -> dict[int, list[str]]:
+    filled = ((at, [str(as_typed(cell)) for cell in row]) for at, row in enumerate(cells) if _is_filled(row))
+    return dict(islice(filled, MOST_TITLE_ROWS))
+
+
+def _is_filled(row: list[Any]) -> bool:
+    return any(not isinstance(cell, str) or cell.strip() for cell in row)
+
+
+def _letters(column: int) -> str:
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

@@ -1,0 +1,277 @@
+"""Lists, arrays, tensors and series as checked columns."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence, Set
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from fourfold._core.arrays import Array, in_blocks
+from fourfold._core.errors import InputError, option, shown
+from fourfold._inputs.codes import TooMany, code_type, encode, encode_objects, number_ids, plain
+from fourfold._inputs.columns import Column, Columns, FileOptions, Keys, Labels, Numbers, Wanted, too_many
+from fourfold._inputs.series import Values, library_of, series_values
+from fourfold._inputs.text import BadNumber, Commas, id_text, parse_numbers
+
+Place = Callable[[int], str]
+_NUMERIC = "biuf"
+
+
+def read_sequences(wanted: Sequence[Wanted], options: FileOptions, names: Sequence[str] | None = None) -> Columns:
+    """Reads each `Wanted.source` that is not None as a sequence."""
+    columns: list[Column | None] = []
+    first: tuple[str, int] | None = None
+    for at, each in enumerate(wanted):
+        if each.source is None and each.optional:
+            columns.append(None)
+            continue
+        name = names[at] if names else _name(each)
+        values = _one_column(each, name)
+        first = first or (name, len(values.array))
+        if len(values.array) != first[1]:
+            raise InputError(
+                f"{shown(first[0])} has {first[1]:,} rows, but {shown(name)} has {len(values.array):,}."
+                " Rows are paired by position, so all columns need the same length."
+            )
+        if not first[1]:
+            raise InputError(f"{shown(name)} has no rows.")
+        columns.append(column_of(values, each, name, "position {}".format, options.censored))
+    check_order(wanted)
+    return Columns(columns)
+
+
+def as_array(source: Any, role: str) -> Values:
+    """A sequence of any shape, or a whole data frame, as an array, with no value changed on the way."""
+    if type(source) is np.ndarray:
+        values = Values(source)
+    elif isinstance(source, list | tuple):
+        values = Values(_from_list(source))
+    elif isinstance(source, range):
+        values = Values(_from_list(list(source)))
+    elif isinstance(source, np.ma.MaskedArray):
+        values = Values(np.asarray(source.data), np.ma.getmaskarray(source))
+    elif library := library_of(source):
+        values = _from_library(source, library, role)
+    else:
+        values = Values(_from_other(source, role))
+    if not values.array.dtype.isnative:
+        return values._replace(array=values.array.astype(values.array.dtype.newbyteorder("=")))
+    return values
+
+
+def column_of(
+    values: Values, wanted: Wanted, name: str, place: Place, censored: str, commas: Commas = "unknown"
+) -> Column:
+    """The kind of column that is wanted, from one-dimensional values of at least one row."""
+    if values.array.dtype.kind in "cV":
+        raise InputError(f"{shown(name)} holds {values.array.dtype} values. Give real numbers or text.")
+    try:
+        if wanted.kind == "labels":
+            return _labels(values, name, place)
+        return _keys(values, name, place) if wanted.kind == "keys" else _numbers(values, name, place, censored, commas)
+    except TooMany as error:
+        raise too_many(wanted.role, name, error.args[0]) from None
+    except TypeError:
+        for row, item in enumerate(_objects(values)):
+            try:
+                hash(item), plain(item)
+            except TypeError:
+                raise InputError(
+                    f"{shown(name)} needs one value per row, but has {shown(item)} ({place(row)})."
+                ) from None
+        raise
+
+
+def check_order(wanted: Sequence[Wanted]) -> None:
+    """Refuses pandas objects that pandas would pair by label in another way than by position."""
+    indexed = [
+        (each, index)
+        for each in wanted
+        if hasattr(index := getattr(each.source, "index", None), "equals") and index is not None
+    ]
+    for at, (one, left) in enumerate(indexed):
+        for other, right in indexed[:at]:
+            if not left.equals(right) and left.value_counts().to_dict() == right.value_counts().to_dict():
+                raise InputError(
+                    f"{shown(_name(other))} and {shown(_name(one))} have the same index labels in a different order."
+                    " To pair rows by label, use .sort_index() on both; to pair them by position, use .to_numpy()."
+                )
+
+
+def _name(wanted: Wanted) -> str:
+    name = getattr(wanted.source, "name", None)
+    return name if isinstance(name, str) and name else wanted.role
+
+
+def _one_column(wanted: Wanted, name: str) -> Values:
+    values = as_array(wanted.source, wanted.role)
+    shape = values.array.shape
+    if len(shape) == 1:
+        return values
+    if shape[1:] == (1,):
+        return Values(values.array[:, 0], None if values.missing is None else values.missing[:, 0], values.dictionary)
+    if not shape:
+        raise _not_a_sequence(wanted.source, wanted.role)
+    fix = " For the probabilities of two classes, pass the positive one's: [:, 1]." * (
+        shape[1:] == (2,) and wanted.role == "score"
+    )
+    raise InputError(f"{shown(name)} needs one value per row, but has the shape {shape}.{fix}")
+
+
+def _from_list(items: Sequence[Any]) -> Array:
+    first = type(items[0]) if items else None
+    if first is int:
+        with suppress(TypeError, ValueError):
+            return np.frombuffer(bytes(items), np.uint8)
+    kinds = {str} if first is str else set(map(type, items))
+    if len(kinds) == 1 and first and (first in (int, float, bool) or issubclass(first, np.number | np.bool_)):
+        with suppress(OverflowError):
+            return np.array(items, np.int64 if first is int else first)
+    if kinds and kinds <= {list, tuple, np.ndarray}:
+        with suppress(TypeError, ValueError):
+            if len(set(map(len, items))) == 1:
+                flat = _from_list([item for row in items for item in row])
+                return flat.reshape(len(items), len(items[0]), *flat.shape[1:])
+    if len(kinds) == 1 and hasattr(first, "detach") and all(item.ndim == 0 for item in items):
+        return np.array([_from_other(item, "") for item in items])
+    return np.fromiter(items, object, len(items))
+
+
+def _from_library(source: Any, library: str, role: str) -> Values:
+    if not hasattr(source, "__len__") or not hasattr(source, "type" if library == "pyarrow" else "shape"):
+        if not hasattr(source, "column_names"):
+            raise _not_a_sequence(source, role)
+    if len(getattr(source, "shape", ())) < 2:
+        return series_values(source, library)
+    pick = {"pandas": lambda at: source.iloc[:, at], "polars": lambda at: source.to_series(at)}.get(library)
+    parts = [series_values((pick or source.column)(at), library) for at in range(source.shape[1])]
+    if len(parts) == 1:
+        return Values(
+            parts[0].array[:, None],
+            None if parts[0].missing is None else parts[0].missing[:, None],
+            parts[0].dictionary,
+        )
+    if not parts:
+        raise _not_a_sequence(source, role)
+    alike = len({part.array.dtype for part in parts}) == 1 and all(
+        p.missing is None and p.dictionary is None for p in parts
+    )
+    return Values(np.column_stack([part.array if alike else _objects(part) for part in parts]))
+
+
+def _from_other(source: Any, role: str) -> Array:
+    if isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"{option(role)} is the text {shown(str(source))}. To name a column, pass its table or file as"
+            f" {option('data')}. Otherwise give one value per row."
+        )
+    if hasattr(source, "detach"):
+        tensor = source.detach().cpu()
+        return np.asarray((tensor.float() if "bfloat" in str(tensor.dtype) else tensor).numpy())
+    if hasattr(source, "toarray"):
+        return np.asarray(source.toarray())
+    if hasattr(source, "__array__"):
+        return np.asarray(source)
+    if isinstance(source, Mapping | Set | bytes) or not (hasattr(source, "__len__") and hasattr(source, "__iter__")):
+        raise _not_a_sequence(source, role)
+    return _from_list(list(source))
+
+
+def _not_a_sequence(source: object, role: str) -> InputError:
+    given = "None" if source is None else f"of type {type(source).__name__}"
+    return InputError(f"{option(role)} is {given}. Give a list, an array or a series, with one value per row.")
+
+
+def _objects(values: Values) -> Array:
+    if values.dictionary is not None:
+        return np.fromiter([*values.dictionary, None], object)[values.array]
+    objects = values.array.astype(object)
+    return objects if values.missing is None else np.where(values.missing, np.array(None), objects)
+
+
+def _labels(values: Values, name: str, place: Place) -> Labels:
+    array, missing, dictionary = values
+    missing = _if_any(missing)
+    if missing is not None:
+        # What lies under a mask is no class.
+        array = np.where(missing, array[missing.argmin()], array)
+    codes, distinct = encode(array)
+    if dictionary is not None:
+        distinct = [None if code < 0 else plain(dictionary[code]) for code in distinct]
+    if missing is not None:
+        codes = codes.astype(code_type(len(distinct) + 1))
+        codes[missing] = len(distinct)
+        distinct = [*distinct, None]
+    return Labels(name, codes, distinct, lambda code: place(int((codes == code).argmax())))
+
+
+def _numbers(values: Values, name: str, place: Place, censored: str, commas: Commas) -> Numbers:
+    array, missing, dictionary = values
+    if dictionary is None and array.dtype.kind == "O" and missing is None:
+        array, missing = _numbers_among_none(array)
+    if dictionary is not None or array.dtype.kind not in _NUMERIC:
+        codes, distinct = _used(values)
+        try:
+            numbers, absent = parse_numbers(distinct, censored, commas)
+        except BadNumber as error:
+            raise error.refusal(name, place(int((codes == distinct.index(error.text)).argmax()))) from None
+        array, missing = numbers[codes], absent[codes]
+    if array.dtype.kind == "b":
+        array = array.view(np.uint8)
+    array = np.ascontiguousarray(array, np.float64 if array.itemsize > 8 else None)
+    return Numbers(name, array, _with_nan(array, missing), place)
+
+
+def _numbers_among_none(objects: Array) -> tuple[Array, Array | None]:
+    """A shortcut for objects that are all numbers of one type, or None."""
+    items = objects.tolist()
+    kinds = set(map(type, items))
+    rest = kinds - {type(None)}
+    if rest == {int, float} or (
+        len(rest) == 1 and issubclass(next(iter(rest)), int | float | np.integer | np.floating)
+    ):
+        missing = np.equal(objects, np.array(None)) if kinds != rest else None
+        with suppress(OverflowError):
+            filled = objects if missing is None else np.where(missing, 0, objects)
+            array = filled.astype(float if len(rest) == 2 else next(iter(rest)))
+            # NaN among integers must not cost them their last digits.
+            if len(rest) == 1 or not (np.abs(array) >= 2**53).any():
+                return array, missing
+    return objects, None
+
+
+def _keys(values: Values, name: str, place: Place) -> Keys:
+    array, missing, dictionary = values
+    if dictionary is None and array.dtype.kind in _NUMERIC:
+        missing = _with_nan(array, missing)
+        if missing is not None:
+            array = np.where(missing, array[missing.argmin()], array)
+        return Keys(name, *number_ids(array), missing, place)
+    codes, distinct = _used(values)
+    ids: dict[object, int] = {None: 0}
+    merged = np.array([0 if each is None else ids.setdefault(id_text(each), len(ids)) for each in distinct])[codes]
+    return Keys(name, merged, len(ids), _if_any(merged == 0), place)
+
+
+def _used(values: Values) -> tuple[Array, list[Any]]:
+    """Codes for any number of distinct values, each of which occurs."""
+    if values.dictionary is None:
+        dates = values.array.dtype.kind in "mM"
+        array = np.fromiter(values.array, object) if dates else values.array
+        codes, distinct = encode_objects(array if values.missing is None else _objects(values._replace(array=array)))
+        return codes, list(distinct)
+    used = np.zeros(len(values.dictionary) + 1, bool)
+    used[values.array] = True
+    entries = [*values.dictionary, None]
+    return (used.cumsum() - 1)[values.array], [plain(entries[at]) for at in np.flatnonzero(used).tolist()]
+
+
+def _with_nan(array: Array, missing: Array | None) -> Array | None:
+    if array.dtype.kind == "f" and any(low != low for low in in_blocks(lambda rows: array[rows].min(), len(array))):
+        return np.isnan(array) if missing is None else np.isnan(array) | missing
+    return _if_any(missing)
+
+
+def _if_any(missing: Array | None) -> Array | None:
+    return missing if missing is not None and missing.any() else None
