@@ -139,9 +139,8 @@ def _from_list(items: Sequence[Any]) -> Array:
 
 
 def _from_library(source: Any, library: str, role: str) -> Values:
-    if not hasattr(source, "__len__") or not hasattr(source, "type" if library == "pyarrow" else "shape"):
-        if not hasattr(source, "column_names"):
-            raise _not_a_sequence(source, role)
+    if not hasattr(source, "__len__") or not (hasattr(source, "shape") or hasattr(source, "null_count")):
+        raise _not_a_sequence(source, role)
     if len(getattr(source, "shape", ())) < 2:
         return series_values(source, library)
     pick = {"pandas": lambda at: source.iloc[:, at], "polars": lambda at: source.to_series(at)}.get(library)

@@ -1,13 +1,17 @@
 """From a path to a table, and from a table to checked columns."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from fourfold._core.errors import InputError, option, shown
 from fourfold._inputs.codes import encode_objects
 from fourfold._inputs.columns import Column, Columns, FileOptions, Labels, Wanted
+from fourfold._inputs.files.parquet import Parquet
+from fourfold._inputs.files.records import Records
+from fourfold._inputs.files.scan import Scan
 from fourfold._inputs.files.separated import open_text
 from fourfold._inputs.files.source import Source
 from fourfold._inputs.files.tables import Grid, Streamed
@@ -16,6 +20,8 @@ from fourfold._inputs.names import find_columns
 from fourfold._inputs.sequences import column_of
 from fourfold._inputs.series import Values
 from fourfold._inputs.text import is_missing_text
+
+_SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|NAME\?|GETTING_DATA|(NULL|NUM|REF|VALUE|SPILL|CALC)!)|Err:5\d\d")
 
 
 def open_table(source: Source, wanted: Sequence[Wanted], options: FileOptions) -> Grid | Streamed:
@@ -26,12 +32,8 @@ def open_table(source: Source, wanted: Sequence[Wanted], options: FileOptions) -
         if options.sheet is not None:
             raise InputError(f"{option('sheet')} is for workbooks, and {source.name} is not one.")
         if form == "parquet":
-            from fourfold._inputs.files.parquet import Parquet
-
             return Parquet(source, options)
         if form == "json":
-            from fourfold._inputs.files.records import Records
-
             return Records(source, wanted, options)
         return open_text(source, wanted, options)
 
@@ -48,17 +50,28 @@ def read_file(wanted: Sequence[Wanted], data: str | os.PathLike[str], options: F
         ]
         found = Columns(columns, None, source.files)
     else:
-        from fourfold._inputs.files.scan import Scan
-
         found = Scan(table, wanted, options).fetch(tally=tally)
     _refuse_second_header(found)
+    for each in found.columns:
+        if isinstance(each, Labels):
+            _refuse_errors(each.name, each.values, each.place)
     return found
 
 
 def _cells(grid: Grid, at: int, wanted: Wanted, options: FileOptions) -> Column:
     codes, distinct = encode_objects(np.fromiter((row[at] for row in grid.rows), object, len(grid.rows)))
+    _refuse_errors(grid.names[at], distinct, lambda code: grid.place(int((codes == code).argmax()), at))
     values = Values(codes, None, [None if is_missing_text(cell) else as_typed(cell) for cell in distinct])
     return column_of(values, wanted, grid.names[at], lambda row: grid.place(row, at), options.censored, grid.commas)
+
+
+def _refuse_errors(name: str, values: Sequence[object], place: Callable[[int], str]) -> None:
+    for code, value in enumerate(values):
+        if isinstance(value, str) and _SPREADSHEET_ERROR.fullmatch(value):
+            raise InputError(
+                f"{shown(value)} in {shown(name)} ({place(code)}) is a spreadsheet's error."
+                " Correct the formula, or leave the cell empty if the value is missing."
+            )
 
 
 def _refuse_second_header(found: Columns) -> None:

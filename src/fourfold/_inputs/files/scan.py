@@ -93,14 +93,15 @@ class Scan:
         return self.table.place(rows[0], column) if rows else "no row"
 
     def rows(self, *, hopeful: bool = False) -> str:
-        """The data rows. Telling an empty row takes all columns, so a hopeful query gives up on meeting a likely one."""
+        """The data rows. To tell an empty row takes all columns, so a hopeful query gives up at a likely one."""
         if not self.table.has_empty_rows:
             return f"({self.table.select()})"
         every = self._used if hopeful else [f"c{at}" for at in range(len(self.table.names))]
         filled = f"trim(concat({', '.join(every)}), {_SPACES}) <> ''"
         otherwise = _UNFORESEEN if hopeful else "false"
         first = f"{self._used[0]} between '!' and '~'"
-        return f"(from ({self.table.select()}) where case when {first} then true when {filled} then true else {otherwise} end)"
+        test = f"case when {first} then true when {filled} then true else {otherwise} end"
+        return f"(from ({self.table.select()}) where {test})"
 
     def _arrays(self, tally: bool) -> list[Array]:
         import duckdb
@@ -194,7 +195,8 @@ class Scan:
             self.engine.run(
                 f"create or replace temp table judged as select max(x) as x, arg_max(v, x) as v"
                 f" from (select {text} as x, {usual} as v from {rows}) where x is not null"
-                f" group by case when v is null or abs(v) between 9.2e18 and 1.9e19 then x else {sort}::varchar end, v is null"
+                " group by v is null,"
+                f" case when v is null or abs(v) between 9.2e18 and 1.9e19 then x else {sort}::varchar end"
             )
             judged = self.engine.rows("select x, v from judged order by x")
             texts = [None if is_missing_text(x) else x for x, _ in judged]
@@ -257,5 +259,5 @@ def _usual_number(text: str, *, commas: bool, percents: bool) -> str:
         number = f"replace({number}, ',', '.')"
     if percents:
         plain.append(f"ends_with({text}, '%')")
-        number = f"rtrim({number}[:-2]) || 'e-2'"
+        number = f"rtrim(({number})[:-2]) || 'e-2'"
     return f"case when {' and '.join(plain)} then nullif(try_cast({number} as double), 'nan'::double) end"

@@ -83,8 +83,11 @@ class _LongText(Streamed):
         self.commas, self.separator = commas, layout.separator
         self._layout = layout
         self._tidy: Path | None = None
-        # DuckDB reads a quote in a title as the start of a field, and misses one after several spaces.
-        if layout.padded or '"' in "".join(layout.titles):
+        # DuckDB misses a quote after several spaces. While it skips the lines up to the header, an open quote or a
+        # change of line end makes it skip rows too.
+        top = list(islice(_lines(layout.path), len(layout.titles) + 2))
+        ends = {line[len(line.rstrip("\r\n")) :] for line in top}
+        if layout.padded or len(ends) > 1 or '"' in "".join(layout.titles) or top[-2].count('"') % 2:
             self._make_tidy()
 
     def select(self) -> str:

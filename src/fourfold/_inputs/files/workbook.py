@@ -40,13 +40,20 @@ def as_typed(cell: Any) -> Any:
 
 
 def _sheets(source: Source, chosen: str | None) -> dict[str, list[list[Any]]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+    from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
 
     try:
         with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             names = names if chosen is None else [_named(str(chosen), names)]
-            return {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+            # Left to itself, calamine gives an error such as #DIV/0! as an empty cell.
+            return {
+                name: [
+                    [cell.value if type(cell) is CellError else cell for cell in row]
+                    for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False, preserve_errors=True)
+                ]
+                for name in names
+            }
     except CalamineError as error:
         raise InputError(
             f"Cannot read {source.name} as a workbook: {printable(str(error))}. If it has a password or is a zip"

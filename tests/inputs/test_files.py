@@ -1,0 +1,227 @@
+import csv
+import gc
+import gzip
+import io
+import json
+import math
+import os
+import sys
+import tempfile
+import threading
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from fourfold._core.errors import InputError
+from fourfold._inputs.columns import FileOptions
+from fourfold._inputs.files import Source, copy_rows, open_table, scan, separated
+from fourfold._inputs.read import read
+from inputs.reading import as_list, columns, lists, wanted
+
+CLEAN = "y,s\nyes,0.9\nno,0.4\nno,1\n"
+EXPECTED = [["yes", "no", "no"], [0.9, 0.4, 1]]
+ASKED = {"truth": "y", "score": "s"}
+
+
+@pytest.fixture(params=["in-memory", "streamed", "streamed-past-the-sample"])
+def saved(request, tmp_path, monkeypatch):
+    """Saves a file, which is then read by each of the routes that size decides between."""
+    if request.param != "in-memory":
+        monkeypatch.setattr(separated, "STREAMED_FROM", 0)
+        monkeypatch.setattr(separated, "_CELLS_JUDGED", 4)
+    if request.param == "streamed-past-the-sample":
+        monkeypatch.setattr(scan, "SAMPLED_ROWS", 1)
+
+    def save(content):
+        path = tmp_path / "it's [1]*.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace(",", "|"),
+        "sep=;\r\n" + CLEAN.replace(",", ";").replace(".", ","),
+        "\ufeffTitle\r\r" + CLEAN.replace("\n", "\r"),
+        '"Unclosed title\n,\n' + CLEAN,
+        "y,s\r\nyes,0.9\nno,0.4\rno,1",
+        "y,s,,\nyes,0.9,,\n,,,\n   \n\nno,0.4\nno,1,,,,\n",
+        "y,s\nyes,0.9\n,\nno,0.4\n , \nno,1\n",
+        '"a\nb", Y ,S\n"x\r\n""y""",yes,0.9\n"Big" Joe,no, .4\n5" nail,no,1e0\n',
+        'y,  "s"\n"yes",  "0.9"\nno,  "0.4"\nno,1\n',
+        "y,s\nyes,90%\nno,40 %\nno,100%\n",
+        gzip.compress(CLEAN.encode()),
+    ],
+    ids=range(11),
+)
+def test_text_as_people_save_it(saved, content):
+    assert lists(saved(content), **ASKED) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("texts", "numbers"),
+    [
+        (["1", "0", "0.7"], [1, 0, 0.7]),
+        (["1", "NA", "#n/a", "", " null", "NaN", "-Inf"], [1, None, None, None, None, None, -math.inf]),
+        (["1", "9007199254740993", "-3"], [1, 2**53 + 1, -3]),
+        (["1", "18446744073709551615"], [1, 2**64 - 1]),
+        (["1,234", "0,5", "−1,5E-2"], [1.234, 0.5, -0.015]),
+        (["1.234", "1.234,5", "1 000"], [1234, 1234.5, 1000]),
+        (["0.5", "1,234", "1,234,567.5"], [0.5, 1234, 1234567.5]),
+        (["0.5", "1,234"], "ambiguous"),
+        (["1,234", "987"], "'1,234'.*line 2.*ambiguous"),
+        (["0,5", "1.234"], "'1.234'.*line 3.*ambiguous"),
+        (["5%", "5"], "percent"),
+        (["1", "1_000"], "'1_000'.*line 3"),
+        (["0.5", "+-1"], "not a number"),
+        (["0.5", "0.5", ">0.99"], "'>0.99'.*line 4.*censored"),
+    ],
+)
+def test_numbers_in_text(saved, texts, numbers):
+    path = saved("y,s\n" + "".join(f'a,"{text}"\n' for text in texts))
+    if isinstance(numbers, str):
+        with pytest.raises(InputError, match=numbers):
+            columns(path, **ASKED)
+    else:
+        assert lists(path, **ASKED)[1] == numbers
+
+
+def test_censored_values_rank_just_beyond_their_limit(saved):
+    (found,) = lists(saved("y;s\na;0,01\na;<0,01\na;> 5\n"), {"censored": "bound"}, score="s")
+    assert found == [0.01, math.nextafter(0.01, 0), math.nextafter(5, 6)]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN + '"a\nb",1\n\nno,0,3\n', "line 8 has 3 fields"),
+        (CLEAN + "no\n", "line 5 has 1 field"),
+        (CLEAN + 'no,"1\nyes,2\n', "quote on line 5"),
+        (CLEAN + "#DIV/0!,1\n", "line 5.*error"),
+        ("Title\n" + CLEAN.replace(",s", ",ss"), "no column 's'.*'y', 'ss'"),
+        ("y,s,s\n1,2,3\n", "several"),
+        ("y,s\n,\n", "no rows"),
+        ("", "no rows"),
+        ((CLEAN + "no,1\n" * 9000 + "né,1\n").encode("cp1252"), "encoding"),
+        (CLEAN.encode("utf-16"), "encoding"),
+        (gzip.compress(CLEAN.encode())[:-9], "unpack"),
+        (CLEAN + "a" * 2_100_000 + ",1\n", "line 5.*limit"),
+        (b"PAR1\x15broken", "Cannot read"),
+        (b"PK\x03\x04broken", "workbook"),
+        ('{"y": 1, "s": 1}\n\n{"y": 1,\n', "line 3"),
+        ('{"y": [1, 0], "s": [1, 0]}', "records"),
+    ],
+    ids=range(16),
+)
+def test_refusals_name_the_cause(saved, content, cause):
+    with pytest.raises(InputError, match=cause):
+        columns(saved(content), **ASKED)
+
+
+def test_options_for_text(saved):
+    path = saved(CLEAN.replace(",", "~").encode("utf-16"))
+    assert lists(path, {"encoding": "utf-16", "separator": "~"}, **ASKED) == EXPECTED
+    with pytest.raises(InputError, match="encoding"):
+        columns(path, {"encoding": "hex"}, **ASKED)
+
+
+def test_places_are_physical_lines_and_ids_are_cleaned(saved):
+    path = saved('Title\ny,id,note\na,7,"x\ny"\n\n,,\n,,seen\nb, 7.0,\nb,007,\n')
+    labels, ids = columns(path, truth="y", cluster="id")
+    assert (as_list(labels), as_list(ids)) == (["a", None, "b", "b"], [0, None, 0, 1])
+    assert [labels.place(labels.codes[1]), ids.place(3)] == ["line 7", "line 9"]
+
+
+def test_labels_alone_may_be_tallied(saved):
+    found = read(wanted(truth="y", predicted="p"), saved("y,p\n" + "a,b\n" * 3 + ",\nc,NA\n"), FileOptions())
+    repeats = np.ones(4, int) if found.repeats is None else found.repeats
+    rows = np.repeat(np.array([as_list(each) for each in found.columns], object), repeats, axis=1)
+    assert rows.tolist() == [["a", "a", "a", "c"], ["b", "b", "b", None]]
+    with pytest.raises(InputError, match=r"header is repeated.*line 3"):
+        read(wanted(truth="y", predicted="p"), saved("y,p\na,b\n" * 2), FileOptions())
+    with pytest.raises(InputError, match="id column"):
+        columns(saved("id\n" + "\n".join(map(str, range(6000)))), by="id")
+
+
+LABEL = st.text("abé'\",;\t\n|%", max_size=4).map("x{}x".format)
+
+
+@settings(max_examples=15, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(st.tuples(LABEL, st.floats(allow_nan=False) | st.none(), st.text(max_size=5)), min_size=1, max_size=30),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_what_was_written_is_read(saved, rows, separator, quoting):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows([("y", "s", "note"), *rows])
+    assert lists(saved(text.getvalue()), **ASKED) == [[row[0] for row in rows], [row[1] for row in rows]]
+
+
+@pytest.mark.parametrize("lines", [True, False])
+def test_json_records(tmp_path, lines):
+    records = [{"y": "yes", "s": 0.9, "more": [1]}, {"s": "0.4", "y": "no"}, {"y": "no", "s": 1}, {"y": None}]
+    (path := tmp_path / "a").write_text(
+        "\ufeff" + ("\n".join(map(json.dumps, records)) if lines else json.dumps(records)), "utf-8"
+    )
+    assert lists(path, **ASKED) == [[*column, None] for column in EXPECTED]
+
+
+def test_parquet_keeps_precision_and_partitions(tmp_path):
+    frame = pd.DataFrame({"y": [True, False, True], "s": np.float32([0.7, np.nan, 1]), "S": [2**60 + 1, 2, 3]})
+    folder = tmp_path / "y=above [1]" / "table"
+    folder.mkdir(parents=True)
+    frame.assign(site=["a b", "a b", "c"]).to_parquet(folder, partition_cols=["site"])
+    (folder / "_SUCCESS").touch()
+    truth, score, site = columns(folder, **ASKED, by="site")
+    assert (as_list(truth), as_list(site)) == ([True, False, True], ["a b", "a b", "c"])
+    assert (score.values.dtype, as_list(score)) == (np.float32, [np.float32(0.7), None, 1])
+    assert score.place(2).startswith("row 1 of 'site=c")
+    assert lists(folder, score="S") == [[2**60 + 1, 2, 3]]
+    relation = scan.Scan(open_table(Source(folder), wanted(**ASKED), FileOptions()), wanted(**ASKED), FileOptions())
+    assert relation.relation().fetchall()[1:] == [(0, None), (1, 1)]
+
+
+def test_workbooks(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    book.active.append(["Notes"])
+    for name, last in [("one", ["no", "1"]), ("two", ["#REF!", "#DIV/0!"])]:
+        sheet = book.create_sheet(name)
+        for row in [[], ["Title"], ["y", "s"], ["yes", 0.9], [], ["no", 0.4], last]:
+            sheet.append([None, *row])
+    book.save(path)
+    assert lists(path, {"sheet": "ONE"}, **ASKED) == EXPECTED
+    for sheet, cause in [(None, "Several sheets"), ("two", "#REF!.*cell B7"), ("tw", "Did you mean 'two'")]:
+        with pytest.raises(InputError, match=cause):
+            columns(path, {"sheet": sheet}, **ASKED)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_read_once_and_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=[CLEAN]).start()
+    assert lists(pipe, **ASKED) == EXPECTED
+    gc.collect()
+    assert list(tmp_path.iterdir()) == [pipe]
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "parquet", "jsonl", "xlsx"])
+def test_copied_rows_stay_as_typed(saved, tmp_path, monkeypatch, ending):
+    text = 'Title\ny,code\na,00123\n,\nb,"=1+1"\nc,4.10\n'
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    assert lists("-", truth="y") == [["a", "b", "c"]]
+    first, second = tmp_path / f"first.{ending}", tmp_path / f"second.{ending}"
+    copy_rows("-", wanted(truth="y"), FileOptions(), [2, 0, 1, 2], ("row", [3, 1, 2, 3]), first)
+    assert lists(first, truth="code", score="row") == [["4.10", "00123", "=1+1", "4.10"], [3, 1, 2, 3]]
+    copy_rows(first, wanted(truth="y"), FileOptions(), [2, 1], ("row", [8, 9]), second)
+    assert lists(second, truth="code", score="row") == [["=1+1", "00123"], [2, 1]]
+    with pytest.raises(InputError, match="over the input"):
+        copy_rows(first, wanted(truth="y"), FileOptions(), [0], ("row", [1]), first)
