@@ -15,12 +15,12 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from inputs.reading import as_list, columns, lists, wanted
 
 from fourfold._core.errors import InputError
 from fourfold._inputs.columns import FileOptions
 from fourfold._inputs.files import Source, copy_rows, open_table, scan, separated
 from fourfold._inputs.read import read
-from inputs.reading import as_list, columns, lists, wanted
 
 CLEAN = "y,s\nyes,0.9\nno,0.4\nno,1\n"
 EXPECTED = [["yes", "no", "no"], [0.9, 0.4, 1]]
@@ -225,3 +225,22 @@ def test_copied_rows_stay_as_typed(saved, tmp_path, monkeypatch, ending):
     assert lists(second, truth="code", score="row") == [["=1+1", "00123"], [2, 1]]
     with pytest.raises(InputError, match="over the input"):
         copy_rows(first, wanted(truth="y"), FileOptions(), [0], ("row", [1]), first)
+
+
+def test_a_copied_score_is_a_number_with_all_its_digits(saved, tmp_path):
+    copy_rows(saved(f"y\n{0.1 + 0.2}\n"), wanted(truth="y"), FileOptions(), [0], ("row", [1]), tmp_path / "a.xlsx")
+    assert list(openpyxl.load_workbook(tmp_path / "a.xlsx").active.values) == [("y", "row"), (0.1 + 0.2, 1)]
+
+
+def test_columns_that_start_empty(saved):
+    path = saved("y,s,id,note\n,,,a\n,,,b\nyes,0.5,p1,c\n")
+    assert lists(path, **ASKED, cluster="id") == [[None, None, "yes"], [None, None, 0.5], [None, None, 0]]
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["y"])
+    book.active["XFD1048576"] = "x"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="XFD1048576"):
+        columns(tmp_path / "a.xlsx", truth="y")

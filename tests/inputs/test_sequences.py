@@ -7,11 +7,11 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from inputs.reading import as_list, columns, lists
 
 from fourfold._core.errors import InputError
 from fourfold._inputs.columns import FileOptions, Wanted
 from fourfold._inputs.read import read
-from inputs.reading import as_list, columns, lists
 
 CONTAINERS = {
     "list": list,

@@ -29,6 +29,8 @@ _WORDS = {"true": 1, "false": 0} | {
     sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")
 }
 _LONGEST_NUMBER = 400
+# The minus sign, and the full-width characters of East Asian keyboards.
+_ASCII_FORMS = {0x2212: "-"} | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 
 
 class BadNumber(Exception):
@@ -79,7 +81,7 @@ def parse_numbers(values: Sequence[object], censored: str, commas: Commas = "unk
     spelled: dict[int, _Spelling] = {}
     for at, value in enumerate(values):
         if isinstance(value, str):
-            word = value.strip().lower().replace("−", "-")
+            word = value.strip().lower().translate(_ASCII_FORMS)
             if word in _WORDS or word in ("nan", "-nan"):
                 numbers[at] = _WORDS.get(word)
             elif (spelling := _spelling(word)) is None:

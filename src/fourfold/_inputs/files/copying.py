@@ -144,7 +144,7 @@ def _write_sheet(draft: Path, names: list[str], rows: Iterable[Sequence[Any]], *
                 return sheet.write_datetime(row, column, cell, dates.get(type(cell), moment))
             text = str(cell)
             if row and (numbers_in_text or isinstance(cell, int | float | Decimal)) and _survives_as_number(text):
-                return sheet.write_number(row, column, float(text))
+                return sheet.write_number(row, column, _Exact(text))
             # write_string never makes a formula or a link.
             return sheet.write_string(row, column, text)
 
@@ -157,8 +157,15 @@ def _write_sheet(draft: Path, names: list[str], rows: Iterable[Sequence[Any]], *
 
 
 def _survives_as_number(text: str) -> bool:
-    """Not so 00123, 4.10, or more digits than the 16 that XlsxWriter keeps."""
+    """Not so 00123, 4.10, or an id of more digits than a float holds."""
     if not re.fullmatch(r"-?[0-9][0-9.]*(e[+-][0-9]+)?", text) or text.count(".") > 1:
         return False
     value = float(text)
-    return text in (repr(value), f"{value:.15g}") and float(f"{value:.16g}") == value
+    return text in (repr(value), f"{value:.15g}")
+
+
+class _Exact(float):
+    """XlsxWriter would keep 16 digits of a number, and a float can need 17."""
+
+    def __format__(self, spec: str) -> str:
+        return repr(float(self)).removesuffix(".0")

@@ -31,6 +31,8 @@ class Engine:
             }
         )
         self.run(f"set enable_progress_bar_print = false; set enable_progress_bar = {PROGRESS.get() is not None}")
+        # This optimizer lifts costly work out of branches that few rows take, which makes a scan 4 times slower.
+        self.run("set disabled_optimizers = 'common_subexpressions'")
         if memory_limit is not None:
             try:
                 self.run(f"set memory_limit = {literal(memory_limit)}")

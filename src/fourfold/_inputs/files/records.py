@@ -19,10 +19,11 @@ class Records(Streamed):
     def __init__(self, source: Source, wanted: Sequence[Wanted], options: FileOptions) -> None:
         super().__init__(source, options.memory_limit)
         self._path = source.in_utf8(options.encoding, without_mark=True)
-        with self._path.open(encoding="utf-8") as file:
+        with self._path.open(encoding="utf-8", newline="") as file:
             start = file.read(1 << 20).lstrip()
         first = start.partition("\n")[0].rstrip()
-        self._form = "array" if start[0] == "[" else "newline_delimited" if first[-1] == "}" else "unstructured"
+        one_a_line = first[-1] == "}" and "\r" not in first
+        self._form = "array" if start[0] == "[" else "newline_delimited" if one_a_line else "unstructured"
         self._scan = (
             f"read_json_objects({exact_path(self._path)}, format = '{self._form}', compression = 'uncompressed',"
             " hive_partitioning = false)"

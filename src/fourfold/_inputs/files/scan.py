@@ -251,13 +251,14 @@ def _id(text: str) -> str:
 
 def _usual_number(text: str, *, commas: bool, percents: bool) -> str:
     """SQL for a number written in its column's usual way, and NULL for any other text."""
-    # DuckDB would also take 1_000, +-1 and nan(1).
-    plain = [f"not contains({text}, '_')", f"not starts_with({text}, '+-')", f"{text} < 'A'"]
+    # DuckDB would also take 1_000 and +-1.
+    odd = [f"contains({text}, '_')", f"starts_with({text}, '+-')"]
     number = text
     if commas:
-        plain.append(f"not contains({text}, '.')")
+        odd.append(f"contains({text}, '.')")
         number = f"replace({number}, ',', '.')"
     if percents:
-        plain.append(f"ends_with({text}, '%')")
+        odd.append(f"not ends_with({text}, '%')")
         number = f"rtrim(({number})[:-2]) || 'e-2'"
-    return f"case when {' and '.join(plain)} then nullif(try_cast({number} as double), 'nan'::double) end"
+    cases = " ".join(f"when {each} then null" for each in odd)
+    return f"case {cases} else nullif(try_cast({number} as double), 'nan'::double) end"

@@ -145,6 +145,8 @@ def _find_layout(source: Source, wanted: Sequence[Wanted], options: FileOptions)
                 tried.append(names)
     if "\0" in text:
         raise source.not_text(options.encoding)
+    if re.search(r'^[\s\[]*\{\s*"[^"]*"\s*:', text, re.M):
+        raise InputError(f"{source.name} looks like JSON, but starts with {shown(head[0].strip())}. Remove that.")
     raise no_header(wanted, tried, f" If that is several columns, name their separator with {option('separator')}.")
 
 

@@ -1,5 +1,8 @@
 """Excel and OpenDocument workbooks."""
 
+import re
+import zipfile
+import zlib
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -9,6 +12,8 @@ from fourfold._inputs.columns import FileOptions, Wanted
 from fourfold._inputs.files.source import Source
 from fourfold._inputs.files.tables import Grid
 from fourfold._inputs.names import MOST_TITLE_ROWS, is_header, loosely, no_header
+
+MOST_CELLS = 100_000_000
 
 
 def open_workbook(source: Source, wanted: Sequence[Wanted], options: FileOptions) -> Grid:
@@ -43,6 +48,7 @@ def _sheets(source: Source, chosen: str | None) -> dict[str, list[list[Any]]]:
     from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
 
     try:
+        _refuse_vast_sheets(source)
         with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             names = names if chosen is None else [_named(str(chosen), names)]
@@ -50,15 +56,44 @@ def _sheets(source: Source, chosen: str | None) -> dict[str, list[list[Any]]]:
             return {
                 name: [
                     [cell.value if type(cell) is CellError else cell for cell in row]
-                    for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False, preserve_errors=True)
+                    for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                        skip_empty_area=False, preserve_errors=True
+                    )
                 ]
                 for name in names
             }
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"Cannot read {source.name} as a workbook: {printable(str(error))}. If it has a password or is a zip"
             " archive, save the table as a plain xlsx or CSV file."
         ) from error
+
+
+def _refuse_vast_sheets(source: Source) -> None:
+    """calamine holds the whole rectangle around a sheet's values, and ends the process if that does not fit."""
+    if source.start(2) != b"PK":
+        return
+    with zipfile.ZipFile(source.path) as archive:
+        for part in archive.infolist():
+            if not re.fullmatch(r"xl/worksheets/[^/]*\.xml", part.filename) or part.flag_bits & 1:
+                continue
+            with archive.open(part) as sheet:
+                stated = re.search(rb'dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"', sheet.read(4096))
+            if stated and _width(stated[1]) * int(stated[2]) <= MOST_CELLS:
+                continue
+            # The stated size also counts cells that only have a format.
+            filled = re.findall(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>/]*><(?!/)', archive.read(part))
+            width = max(map(_width, {letters for letters, _ in filled}), default=0)
+            height = max((int(row) for _, row in filled), default=0)
+            if width * height > MOST_CELLS:
+                raise InputError(
+                    f"A sheet reaches to cell {_letters(width - 1)}{height}, past the limit of {MOST_CELLS:,} cells."
+                    " Delete stray cells, or save the table as CSV."
+                )
+
+
+def _width(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
 def _named(chosen: str, names: list[str]) -> str:
