@@ -143,3 +143,10 @@ def test_arrays_load_no_frame_library():
         "assert not {'duckdb', 'pandas', 'narwhals'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("make", [list, pd.Series, pl.Series, pa.array])
+@pytest.mark.parametrize("last", ["p0", " p0"])
+def test_many_text_ids(make, last):
+    ids = [f"p{row % 70_000}" for row in range(80_000)]
+    assert lists(cluster=make([*ids, None, last])) == [[*range(70_000), *range(10_000), None, 0]]

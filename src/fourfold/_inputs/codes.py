@@ -48,7 +48,7 @@ def encode_objects(array: Array, most: int | None = None) -> Coded:
     meant: dict[object, int] = defaultdict(count().__next__)
     for rows in blocks(len(array)):
         codes[rows] = np.fromiter(map(seen.__getitem__, array[rows].tolist()), np.intp, rows.stop - rows.start)
-        fresh = [*map(plain, islice(reversed(seen), len(seen) - len(values)))][::-1]
+        fresh = all_plain([*islice(reversed(seen), len(seen) - len(values))][::-1])
         values += fresh
         if most is not None:
             [*map(meant.__getitem__, fresh)]
@@ -71,6 +71,10 @@ def number_ids(array: Array) -> tuple[Array, int]:
             return np.subtract(array, low, dtype=np.intp, casting="unsafe"), int(high) - int(low) + 1
     distinct, codes = np.unique(array, return_inverse=True)
     return codes, len(distinct)
+
+
+def all_plain(values: list[Any]) -> list[Any]:
+    return values if set(map(type, values)) <= {str, int, type(None)} else [*map(plain, values)]
 
 
 def plain(value: Any) -> Any:

@@ -3,16 +3,17 @@
 import os
 from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from fourfold._core.arrays import Array, in_blocks
 from fourfold._core.errors import InputError, option, shown
-from fourfold._inputs.codes import TooMany, code_type, encode, encode_objects, number_ids, plain
+from fourfold._inputs.codes import TooMany, all_plain, code_type, encode, encode_objects, number_ids, plain
 from fourfold._inputs.columns import Column, Columns, FileOptions, Keys, Labels, Numbers, Wanted, too_many
 from fourfold._inputs.series import Values, library_of, series_values
-from fourfold._inputs.text import BadNumber, Commas, id_text, parse_numbers
+from fourfold._inputs.text import BadNumber, Commas, are_clean_ids, id_text, parse_numbers
 
 Place = Callable[[int], str]
 _NUMERIC = "biuf"
@@ -248,6 +249,9 @@ def _keys(values: Values, name: str, place: Place) -> Keys:
             array = np.where(missing, array[missing.argmin()], array)
         return Keys(name, *number_ids(array), missing, place)
     codes, distinct = _used(values)
+    if are_clean_ids([each for each in distinct if each is not None]):
+        absent = [at for at, each in enumerate(distinct) if each is None]
+        return Keys(name, codes, len(distinct), np.isin(codes, absent) if absent else None, place)
     ids: dict[object, int] = {None: 0}
     merged = np.array([0 if each is None else ids.setdefault(id_text(each), len(ids)) for each in distinct])[codes]
     return Keys(name, merged, len(ids), _if_any(merged == 0), place)
@@ -263,7 +267,7 @@ def _used(values: Values) -> tuple[Array, list[Any]]:
     used = np.zeros(len(values.dictionary) + 1, bool)
     used[values.array] = True
     entries = [*values.dictionary, None]
-    return (used.cumsum() - 1)[values.array], [plain(entries[at]) for at in np.flatnonzero(used).tolist()]
+    return (used.cumsum() - 1)[values.array], all_plain([*compress(entries, used.tolist())])
 
 
 def _with_nan(array: Array, missing: Array | None) -> Array | None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fourfold._core.arrays import Array
+from fourfold._inputs.columns import MOST_LABELS
 
 
 class Values(NamedTuple):
@@ -56,6 +57,13 @@ def _polars(series: Any) -> Values:
         series = series.cast(pl.String) if dtype != pl.Duration else series.dt.to_string()
     elif dtype not in (pl.String, pl.Categorical, pl.Enum):
         return Values(np.fromiter(series.to_list(), object, len(series)))
+    if dtype != pl.Enum and series.head(20_000).n_unique() > MOST_LABELS:
+        # For ids, sorting is faster than building categories.
+        text = series.cast(pl.String)
+        ranks = text.rank("dense").cast(pl.Int64).fill_null(0).to_numpy() - 1
+        rows = np.zeros(ranks.max() + 2, np.intp)
+        rows[ranks] = np.arange(len(ranks))
+        return Values(ranks, None, text.gather(rows[:-1]).to_list())
     if dtype != pl.Enum:
         # The first rows nearly always show every class, which saves a pass over the rest.
         for part in series.head(20_000), series:

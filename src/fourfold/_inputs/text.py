@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -66,6 +66,16 @@ def id_text(value: object) -> str:
         text = value.strip()
         return re.sub(ID_WITH_ZEROS, r"\1", text) if "." in text else text
     return str(int(value) if isinstance(value, int) or (isinstance(value, float) and value.is_integer()) else value)
+
+
+def are_clean_ids(values: list[Any]) -> bool:
+    """Whether all are different texts that `id_text` would leave as they are. Quick for millions."""
+    if set(map(type, values)) != {str}:
+        return False
+    hashes = np.sort(np.fromiter(map(hash, values), np.int64, len(values)))
+    if (hashes[1:] == hashes[:-1]).any():
+        return False
+    return [*map(str.strip, values)] == values and not re.search(r"\.0+$", "\n".join(values), re.M)
 
 
 def commas_in(cells: Iterable[str], separator: str) -> Commas:

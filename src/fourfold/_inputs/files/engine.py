@@ -62,7 +62,8 @@ class Engine:
 
         def watch() -> None:
             while report and not done.wait(_PROGRESS_EVERY):
-                report(max(self.connection.query_progress(), 0) / 100)
+                if (percent := self.connection.query_progress()) >= 0:
+                    report(percent / 100)
 
         watcher = threading.Thread(target=watch, daemon=True)
         if report:

@@ -155,6 +155,7 @@ class Scan:
         kind = self.table.types[at]
         if kind.endswith(("]", ")")) and not kind.startswith(("DECIMAL", "ENUM")):
             raise InputError(f"{shown(self.table.names[at])} needs one value per row, but holds lists or records.")
+        fractional = kind.startswith((*_FLOATS, "DECIMAL"))
         native = kind == "BOOLEAN" or _INTEGERS.fullmatch(kind)
         column = f"c{at}" if native else f"c{at}::varchar"
         seen = self.engine.values(f"select distinct {column} from {rows} limit {MOST_LABELS + 2}")
@@ -171,7 +172,7 @@ class Scan:
             cases = f" when {position} is not null then {position}"
         absent = len(present) if None in seen else _UNFORESEEN
         sql = f"(case{cases} when {column} is null then {absent} else {_UNFORESEEN} end)"
-        labels = [None if is_missing_text(each) else float(each) if kind in _FLOATS else each for each in present]
+        labels = [None if is_missing_text(each) else float(each) if fractional else each for each in present]
         labels += [None] * (None in seen)
         return Typed(f"{sql}::{'utinyint' if len(labels) <= 256 else 'usmallint'}", labels)
 
