@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 SAMPLED_ROWS = 20_000
 _UNFORESEEN = "error('fourfold: unforeseen value')"
+_NEW_LABEL = "error('fourfold: unforeseen label')"
 # Up to this many labels, comparing with each is faster than looking them up.
 _FEW = 8
 _INTEGERS = re.compile("U?(TINY|SMALL|BIG)INT|U?INTEGER")
@@ -110,13 +111,23 @@ class Scan:
         self.engine.run(
             f"create or replace temp table head as select {used} from ({self.table.select()}) limit {SAMPLED_ROWS}"
         )
+        rows = self.rows(hopeful=True)
         try:
             self._survey("head", partial=True)
-            return self._tally(self.rows(hopeful=True)) if tally else self._query(self.rows(hopeful=True))
+            try:
+                return self._tally(rows) if tally else self._query(rows)
+            except duckdb.Error as error:
+                if "fourfold: unforeseen label" not in str(error):
+                    raise
+            # A rare class, or rows sorted by class: the numbers need no second look.
+            for index, (each, at) in enumerate(self.found):
+                if each.kind == "labels":
+                    self.typed[index] = self._labels(each, at, rows)
+            return self._query(rows)
         except BadNumber:
             pass
         except duckdb.Error as error:
-            if "fourfold: unforeseen value" not in str(error):
+            if "fourfold: unforeseen" not in str(error):
                 raise
         if tally:
             return self._tally(self.rows())
@@ -170,8 +181,8 @@ class Scan:
         else:
             position = self._positions(f"c{at}::varchar", f"select unnest([{', '.join(map(literal, texts))}])")
             cases = f" when {position} is not null then {position}"
-        absent = len(present) if None in seen else _UNFORESEEN
-        sql = f"(case{cases} when {column} is null then {absent} else {_UNFORESEEN} end)"
+        absent = len(present) if None in seen else _NEW_LABEL
+        sql = f"(case{cases} when {column} is null then {absent} else {_NEW_LABEL} end)"
         labels = [None if is_missing_text(each) else float(each) if fractional else each for each in present]
         labels += [None] * (None in seen)
         return Typed(f"{sql}::{'utinyint' if len(labels) <= 256 else 'usmallint'}", labels)
