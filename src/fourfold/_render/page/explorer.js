@@ -29,8 +29,9 @@
     crowd.setAttribute("viewBox", `0 0 ${columns} ${Math.ceil(whole("people") / columns)}`);
     crowd.classList.toggle("dense", columns > 200);
     drawCrowd(crowd, columns);
-    drawCrowd(positives, positives.viewBox.baseVal.width);
-    byId("enlarged").hidden = columns <= positives.viewBox.baseVal.width;
+    const { width, height } = positives.viewBox.baseVal;
+    drawCrowd(positives, width);
+    byId("enlarged").hidden = columns <= width || whole("positives") > width * height;
   }
 
   function startTrial() {

@@ -1,0 +1,65 @@
+"""A result as a report for readers and journals, or as figures."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from fourfold._core.errors import InputError, shown
+from fourfold._core.output import whole_file
+from fourfold._results.base import Result
+from fourfold._results.report import catalogue
+from fourfold._results.report.assembly import Medium, report_document
+
+# By ending: the module under `_render` that writes it, and what it can hold.
+_REPORTS: dict[str, tuple[str, Medium]] = {
+    ".html": ("page", "screen"),
+    ".htm": ("page", "screen"),
+    ".docx": ("word", "paper"),
+    ".pdf": ("pdf", "paper"),
+    ".xlsx": ("workbook", "sheets"),
+    ".md": ("markdown", "text"),
+    ".markdown": ("markdown", "text"),
+    ".tex": ("latex", "text"),
+}
+_IMAGES = (".svg", ".png")
+_ON_A_SHEET = 6
+
+
+def check_ending(path: str | os.PathLike[str]) -> str:
+    """The ending of a report's name. It can be checked before any long work."""
+    ending = Path(path).suffix.lower()
+    if ending not in (*_REPORTS, *_IMAGES, ".json", ".csv"):
+        raise InputError(
+            f"Cannot tell what kind of report {shown(os.fspath(path))} should be. "
+            "End its name with .html, .docx, .pdf, .xlsx, .md, .tex, .svg, .png, .json or .csv."
+        )
+    return ending
+
+
+def save(result: Result, path: str | os.PathLike[str], figure: str | None = None) -> None:
+    """Writes the report that the ending names; with `figure`, that one figure alone."""
+    ending = check_ending(path)
+    if figure is not None and ending not in (*_IMAGES, ".pdf"):
+        raise InputError(f"A figure can be saved as .svg, .png or .pdf, but not as {shown(os.fspath(path))}.")
+    with whole_file(path, result.files) as draft:
+        if figure is None and ending in _REPORTS:
+            writer, medium = _REPORTS[ending]
+            import_module(f"fourfold._render.{writer}").write(report_document(result, medium), draft)
+            return
+        from fourfold._render.plots.images import image
+
+        sheet = catalogue.figures(result)[:_ON_A_SHEET] if figure is None else []
+        figures = sheet or [catalogue.figure(result, figure)]
+        draft.write_bytes(image(figures, ending[1:], dpi=300 if len(figures) == 1 else 200))
+
+
+def plot(result: Result, kind: str | None = None, ax: Any = None) -> Any:
+    """Draws one figure, by default the result's first, and returns its axes."""
+    from matplotlib.axes import Axes
+
+    from fourfold._render.plots.images import on_axes
+
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError(f"ax= takes one matplotlib Axes, but got a {type(ax).__name__}.")
+    return on_axes(catalogue.figure(result, kind), ax)

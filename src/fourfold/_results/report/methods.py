@@ -1,0 +1,169 @@
+"""A methods paragraph for a paper, written from what was computed."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.metadata import version
+
+from fourfold._analyses.verdicts import in_a_sentence
+from fourfold._core import wording
+from fourfold._core.document import Block, Heading, Paragraph, References
+from fourfold._core.estimate import Estimate
+from fourfold._formulas.metric import Metric
+from fourfold._results.base import Result
+from fourfold._results.binary import QuotedResult
+from fourfold._results.comparison import Comparison
+from fourfold._results.documents.score import how_chosen
+from fourfold._results.report import subjects
+from fourfold._results.report.literature import METHODS, WORKS
+from fourfold._results.score import ScoreResult
+
+_MOST_NAMED = 9
+
+
+class _Citations(dict[str, str]):
+    """Numbers each work when it is first cited."""
+
+    def __missing__(self, work: str) -> str:
+        return self.setdefault(work, f"[{len(self) + 1}]")
+
+
+def methods(result: Result, metrics: Sequence[Metric], figures: Sequence[str]) -> list[Block]:
+    """For a report that shows these metrics, and the figures with these titles."""
+    cite = _Citations()
+    design = [*_data(result), *_design(result, cite), *_thresholds(result)]
+    analysis = [
+        *_intervals(result, metrics, cite),
+        *_curves(metrics, figures, cite),
+        *_differences(result, metrics, cite),
+    ]
+    if any("bootstrap" in sentence for sentence in (*design, *analysis)):
+        policy, unit = result.context.policy, "whole clusters" if "cluster" in result.context.columns else "cases"
+        analysis.append(
+            f"Bootstrap intervals rest on {policy.resamples:,} resamples of {unit}, with seed {policy.seed}."
+        )
+    if result.checks:
+        analysis.append("A requirement counted as met only if the whole interval satisfied it.")
+    analysis.append(f"The analysis used fourfold {version('fourfold')}.")
+    blocks: list[Block] = [Heading("Methods"), Paragraph(" ".join(design)), Paragraph(" ".join(analysis))]
+    if cite:
+        blocks += [Heading("References"), References(tuple(WORKS[work] for work in cite))]
+    return blocks
+
+
+def _data(result: Result) -> Iterator[str]:
+    if isinstance(result, QuotedResult):
+        yield "Performance was worked out from a quoted sensitivity and specificity, without the cases behind them."
+        return
+    truth = result.context.columns.get("truth", "truth")
+    standard = "the reference standard" + f" ({truth})" * (truth != "truth")
+    cases = wording.plural(result.cases, "case")
+    if not isinstance(result, Comparison):
+        outputs = "Scores" if isinstance(result, ScoreResult) else "Predictions"
+        yield f"{outputs} were compared with {standard} in {cases}."
+    else:
+        how = f"the same {cases}" if result.pairing.paired else "separate sets of cases, taken as independent"
+        yield f"Each of {len(result.models):,} models was compared with {standard} in {how}."
+    if dropped := result.rows.dropped:
+        read = result.rows.used + dropped
+        yield f"Of {read:,} rows, {dropped:,} had a missing value and {'was' if dropped == 1 else 'were'} left out."
+    if any(getattr(model, "indeterminate", None) for model in subjects.models_of(result).values()):
+        yield (
+            "Indeterminate results were left out of the rates; counting them all as wrong gave the worst case, "
+            "and all as right the best."
+        )
+
+
+def _design(result: Result, cite: _Citations) -> Iterator[str]:
+    context = result.context
+    if "weight" in context.columns:
+        yield f"Cases were weighted, and intervals allow for the smaller effective sample size {cite['kish']}."
+    if context.rebalanced:
+        yield "The data had been rebalanced; copies of one case were treated as one cluster."
+    if "cluster" in context.columns:
+        name = context.columns["cluster"]
+        auc = f", for the AUC by Obuchowski's variance {cite['obuchowski']}" if subjects.scores_of(result) else ""
+        yield f"Intervals allow for dependence within clusters{f' ({name})' * (name != 'cluster')}{auc}."
+    if context.prevalence is not None:
+        shares = wording.percent(context.prevalence) if isinstance(context.prevalence, float) else "each class"
+        yield (
+            f"Measures that depend on prevalence are given for a stated prevalence of {shares}, taken as known, "
+            "by reweighting the classes."
+        )
+
+
+def _thresholds(result: Result) -> Iterator[str]:
+    scores = [each for each in subjects.models_of(result).values() if isinstance(each, ScoreResult)]
+    for score in scores:
+        if score.threshold and score.cut:
+            yield f"A case counted as positive when {score.cut.context.columns['predicted']}."
+    chosen = [score.threshold for score in scores if score.threshold and score.threshold.rule]
+    for goal in dict.fromkeys(how_chosen(each, result.confidence).partition(". ")[0].rstrip(".") for each in chosen):
+        yield f"The threshold was {goal[0].lower()}{goal[1:]}, on these same cases."
+    if any(each.optimism for each in chosen):
+        yield (
+            "Sensitivity and specificity were corrected for optimism by choosing the threshold again in bootstrap "
+            "resamples, and the other rates follow from the corrected ones."
+        )
+
+
+def _intervals(result: Result, metrics: Sequence[Metric], cite: _Citations) -> Iterator[str]:
+    models = subjects.models_of(result).values()
+    estimates = [(metric, model.estimate(metric)) for metric in metrics for model in models]
+    if result.kind in ("multiclass", "multilabel"):
+        first = next(iter(result.classes.values()))
+        yield f"Each {'class' if result.kind == 'multiclass' else 'label'} was also judged against the rest."
+        estimates += [(metric, first.estimate(metric)) for metric in first.primary_metrics()]
+    clauses = _by_method(estimates, cite)
+    level = wording.level(result.confidence)
+    yield (
+        f"Two-sided {level} confidence intervals were computed {clauses}." if clauses else "No intervals were computed."
+    )
+
+
+def _curves(metrics: Sequence[Metric], figures: Sequence[str], cite: _Citations) -> Iterator[str]:
+    means = ["a calibration curve"] * ("Calibration" in figures)
+    if any(metric.name in ("calibration_intercept", "calibration_slope") for metric in metrics):
+        means.insert(0, "logistic regression of the outcome on the logit of the probability")
+    if means:
+        yield f"Calibration was assessed by {' and by '.join(means)} {cite['calster']}."
+    if "Decision curve" in figures:
+        yield f"Net benefit was assessed by decision curve analysis {cite['vickers']}."
+
+
+def _differences(result: Result, metrics: Sequence[Metric], cite: _Citations) -> Iterator[str]:
+    primary = result.primary_metrics()
+    names = wording.joined([in_a_sentence(metric) for metric in primary])
+    if isinstance(result, Comparison):
+        found = [(metric, result.difference(*result.pairs[0], metric.name)) for metric in metrics]
+        if clauses := _by_method(found, cite, plain_delong=result.context.policy.interval == "delong"):
+            yield f"Intervals for differences between models were computed {clauses}. P-values invert those intervals."
+            if primary:
+                yield (
+                    f"Holm's adjustment {cite['holm']} ran over the primary metrics ({names}) and the pairs of models; "
+                    "other differences are exploratory."
+                )
+            if result.groups:
+                yield "Differences within groups were not adjusted."
+    elif result.grouping is not None:
+        found = [(result.metric(each.metric), each) for each in result.grouping.differences(primary)]
+        if clauses := _by_method(found, cite):
+            other = result.context.reference or "the rest of the cases"
+            yield (
+                f"Each group was compared with {other}, as independent samples, with intervals computed {clauses}. "
+                f"P-values invert those intervals, with Holm's adjustment {cite['holm']} over the groups and metrics."
+            )
+
+
+def _by_method(estimates: Iterable[tuple[Metric, Estimate]], cite: _Citations, plain_delong: bool = False) -> str:
+    """For these metrics by this method; for those by that."""
+    users: dict[str, dict[str, None]] = {}
+    for metric, estimate in estimates:
+        if not math.isnan(estimate.low) and estimate.method not in ("stated", "none"):
+            method = "delong" if plain_delong and estimate.method == "paired-delong" else estimate.method
+            users.setdefault(method, {})[in_a_sentence(metric)] = None
+    clauses = []
+    for method, names in users.items():
+        words = METHODS[method].format_map(cite) if method in METHODS else f"the {method} method"
+        subject = f"for {wording.joined(list(names))} " if len(users) > 1 or len(names) <= _MOST_NAMED else ""
+        clauses.append(f"{subject}by {words}")
+    return "; ".join(clauses[:-1]) + "; and " * (len(clauses) > 1) + "".join(clauses[-1:])
