@@ -1,0 +1,78 @@
+"""A ranking on a grid of scores, for work that is repeated many times over: bootstrap draws, curves, starting values.
+
+With few distinct scores the grid holds them all, and nothing is lost. With more, it follows each class's
+quantiles, and grows finer toward both ends, where a few rows decide precision and the rare errors.
+"""
+
+import numpy as np
+
+from fourfold._core.arrays import Array
+from fourfold._core.design import Design
+from fourfold._summaries.ranking import Ladder, Ranking, Side, joined, run_starts, tail_sums
+
+_STEPS = 400
+
+
+def grid_of(ranking: Ranking, steps: int = _STEPS) -> Array:
+    """Observed scores in ascending order, from the lowest on: at most about four times `steps`."""
+    return ranking.cache.fetch(
+        ("grid", steps), lambda: np.unique(np.concatenate([_marks(side.scores, steps) for side in ranking.sides]))
+    )
+
+
+def _marks(scores: Array, steps: int) -> Array:
+    size = len(scores)
+    if size <= 2 * steps:
+        return scores
+    if np.count_nonzero(scores[1:] != scores[:-1]) < 2 * steps:
+        return np.asarray(scores[run_starts(scores)])
+    ends = np.geomspace(1, size / 2, steps // 2).astype(np.intp)
+    return np.asarray(scores[np.concatenate([np.arange(steps) * size // steps, ends, size - ends])])
+
+
+def steps_of(side: Side, grid: Array) -> Array:
+    """Each row's place on the grid: that of the highest grid score that it reaches."""
+    return np.repeat(np.arange(len(grid)), np.diff(side.scores.searchsorted(grid), append=len(side.scores)))
+
+
+def grid_cells(ranking: Ranking, grid: Array) -> tuple[Array, Design]:
+    """The sorted rows, positives first, coded as their place on the grid, plus its length for a negative."""
+    positives, negatives = ranking.sides
+    codes = np.concatenate([steps_of(positives, grid), steps_of(negatives, grid) + len(grid)])
+    return codes, joined(positives.design, negatives.design)
+
+
+def ladder_of(totals: Array, cases: float) -> Ladder:
+    """The ladder with a rung at every grid score, from the totals of the codes of `grid_cells`."""
+    hits, misses = np.split(totals, 2, axis=-1)
+    tp, fp = tail_sums(hits), tail_sums(misses)
+    return Ladder(hits, tp[..., :-1], fp[..., :-1], fp[..., 1:], tp[..., :1], fp[..., :1], cases)
+
+
+def coarse(side: Side, grid: Array) -> Side:
+    """The class with one row for each filled step of the grid, at the step's middle score. Clusters are dropped."""
+    starts = np.unique(side.scores.searchsorted(grid))
+    starts = starts[starts < len(side.scores)]
+    if not len(starts):
+        return side
+    design, lengths = side.design, np.diff(starts, append=len(side.scores))
+    cases = lengths if design.cases is None else np.add.reduceat(design.cases, starts)
+    weighed = () if design.weights is None else (design.totals(), design.square_totals())
+    sums = Design(len(starts), cases, *(np.add.reduceat(each, starts) for each in weighed), unit=design.unit)
+    return Side(side.scores[starts + lengths // 2], sums)
+
+
+def remainder(whole: Ranking, part: Ranking, grid: Array) -> Ranking:
+    """The whole without some of its rows, on the grid, as weights alone: enough for values, not for intervals."""
+    sides = []
+    for side, taken in zip(
+        whole.cache.fetch("coarse", lambda: [coarse(s, grid) for s in whole.sides]), part.sides, strict=True
+    ):
+        steps, unit = steps_of(side, grid), taken.design.unit / side.design.unit
+        cases = side.design.case_counts() - np.bincount(steps_of(taken, grid), taken.design.cases, len(grid))[steps]
+        weights = (
+            side.design.totals() - unit * np.bincount(steps_of(taken, grid), taken.design.totals(), len(grid))[steps]
+        )
+        left = np.flatnonzero((cases > 0) & (weights > 0))
+        sides.append(Side(side.scores[left], Design(len(left), cases[left].astype(np.int64), weights[left])))
+    return Ranking(sides[0], sides[1], whole.lower)

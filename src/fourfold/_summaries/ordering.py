@@ -1,0 +1,111 @@
+"""Sorting and searching long arrays of scores, faster than `argsort` and `searchsorted` do."""
+
+from typing import Literal
+
+import numpy as np
+
+from fourfold._core.arrays import BLOCK, THREADED_FROM, Array, blocks, in_blocks, in_parallel, thread_count
+
+_SIGN = np.uint64(1 << 63)
+
+
+def split_by_class(positive: Array, values: Array) -> tuple[Array, Array]:
+    """Copies of the positives' and of the negatives' values, in their order."""
+    if len(values) <= BLOCK:
+        return values.compress(positive), values.compress(~positive)
+    before = np.cumsum([0, *(np.count_nonzero(positive[rows]) for rows in blocks(len(values)))])
+    positives, negatives = np.empty(before[-1], values.dtype), np.empty(len(values) - before[-1], values.dtype)
+
+    def split(rows: slice) -> None:
+        start, stop = before[rows.start // BLOCK : rows.start // BLOCK + 2]
+        mask, block = positive[rows], values[rows]
+        block.take(mask.nonzero()[0], out=positives[start:stop], mode="clip")
+        block.take((~mask).nonzero()[0], out=negatives[rows.start - start : rows.stop - stop], mode="clip")
+
+    in_blocks(split, len(values))
+    return positives, negatives
+
+
+def sort_in_place(*arrays: Array) -> None:
+    """Sorts each array, with the work shared evenly among the threads."""
+    rows = sum(map(len, arrays))
+    threads = thread_count() if rows >= THREADED_FROM else 1
+    shares: list[list[Array]] = [[] for _ in range(threads)]
+    start = 0
+    for array in arrays:
+        # Cut the array where the threads' equal shares of all rows end.
+        ends = [min(max(rows * thread // threads - start, 0), len(array)) for thread in range(threads + 1)]
+        for share, first, last in zip(shares, ends, ends[1:], strict=False):
+            if first < last < len(array):
+                array[first:].partition(last - first)
+            share.append(array[first:last])
+        start += len(array)
+    in_parallel(lambda share: [piece.sort() for piece in share], shares, rows)
+
+
+def gathered(values: Array, order: Array) -> Array:
+    """`values[order]`, on several threads."""
+    found = np.empty(len(order), values.dtype)
+    in_blocks(lambda rows: values.take(order[rows], out=found[rows], mode="clip"), len(order))
+    return found
+
+
+def sorted_with_order(values: Array) -> tuple[Array, Array]:
+    """The values in ascending order, and where each came from.
+
+    The row number rides in the low bits of an integer key that sorts like the value. Values too close for the
+    remaining bits to tell apart are put right afterwards.
+    """
+    size = len(values)
+    if size < 1024:
+        order = values.argsort()
+        return values[order], order
+    low, high = _ordered_bits(np.array([values.min(), values.max()]))
+    row_bits = (size - 1).bit_length()
+    spare = 64 - int(high - low).bit_length()
+    row_mask = np.uint64((1 << row_bits) - 1)
+    keys = np.empty(size, np.uint64)
+
+    def pack(rows: slice) -> None:
+        block = (_ordered_bits(values[rows]) - low) << np.uint64(min(spare, 63))
+        keys[rows] = block & ~row_mask | np.arange(rows.start, rows.stop, dtype=np.uint64)
+
+    in_blocks(pack, size)
+    sort_in_place(keys)
+    order = (keys & row_mask).view(np.int64)
+    ranked = gathered(values, order)
+    wrong = np.flatnonzero(ranked[1:] < ranked[:-1])
+    if len(wrong):
+        crowds = np.unique(keys[wrong] & ~row_mask)
+        starts = keys.searchsorted(crowds)
+        lengths = keys.searchsorted(crowds | row_mask, "right") - starts
+        crowded = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+        right = crowded[ranked[crowded].argsort()]
+        order[crowded], ranked[crowded] = order[right], ranked[right]
+    return ranked, order
+
+
+def _ordered_bits(values: Array) -> Array:
+    """Unsigned integers in the order of the values."""
+    if values.dtype.kind == "u":
+        return values.astype(np.uint64)
+    if values.dtype.kind == "i":
+        return np.asarray(values.astype(np.int64).view(np.uint64) ^ _SIGN)
+    # Adding zero turns -0.0 into 0.0.
+    bits = (values.astype(np.float64, copy=False) + 0.0).view(np.int64)
+    return np.asarray((bits ^ (bits >> 63) & np.int64(2**63 - 1)).view(np.uint64) ^ _SIGN)
+
+
+def positions(haystack: Array, needles: Array, side: Literal["left", "right"] = "left") -> Array:
+    """`searchsorted` for sorted needles: each block of them is looked up in its own short stretch."""
+    if len(needles) <= 4096:
+        return haystack.searchsorted(needles, side)
+    found = np.empty(len(needles), np.intp)
+
+    def look_up(rows: slice) -> None:
+        block = needles[rows]
+        start, stop = haystack.searchsorted(block[[0, -1]], side)
+        np.add(haystack[start:stop].searchsorted(block, side), start, out=found[rows])
+
+    in_blocks(look_up, len(needles), 4096)
+    return found

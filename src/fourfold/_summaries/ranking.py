@@ -1,0 +1,265 @@
+"""Scores in rank order, class by class."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fourfold._core.arrays import Array
+from fourfold._core.cache import Cache
+from fourfold._core.design import Design
+from fourfold._summaries.ordering import gathered, positions, sort_in_place, sorted_with_order, split_by_class
+from fourfold._summaries.table import Tables, cell_of
+
+_DESIGN_COLUMNS = ("cases", "weights", "squares", "cluster")
+
+
+@dataclass(frozen=True)
+class Side:
+    """The rows of one class. Higher scores always mean positive here."""
+
+    scores: Array
+    design: Design
+    order: Array | None = None
+    """Once sorted: where each row stood before. None when that was not kept."""
+
+    @cached_property
+    def total(self) -> float:
+        return self.design.total()
+
+    @cached_property
+    def _tails(self) -> Array:
+        return tail_sums(self.design.totals())
+
+    def weight_from(self, row: Array) -> Array:
+        """What the rows from these positions to the end weigh."""
+        if self.design.weights is None and self.design.cases is None:
+            return np.subtract(len(self.scores), row, dtype=float)
+        return np.asarray(self._tails[row])
+
+    def take(self, rows: Array) -> "Side":
+        return Side(self.scores[rows], self.design.take(rows))
+
+
+class Ladder(NamedTuple):
+    """The ROC curve's corners: a rung at each score that a positive has, from the lowest score to the highest.
+
+    Between two rungs lie only negatives. The last axis runs over rungs; earlier axes, if any, over bootstrap draws.
+    """
+
+    hits: Array
+    """The positives with exactly the rung's score."""
+    tp: Array
+    """The positives at or above it."""
+    fp: Array
+    """The negatives at or above it."""
+    fp_above: Array
+    """The negatives strictly above it."""
+    positives: Any
+    negatives: Any
+    cases: float
+    """How many cases the study has, whatever they weigh."""
+
+    def at_prevalence(self, prevalence: float | None) -> "Ladder":
+        """The ladder with the negatives reweighted, so that the positives make up this share."""
+        if prevalence is None:
+            return self
+        factor = negative_factor(self.positives, self.negatives, prevalence)
+        return self._replace(fp=self.fp * factor, fp_above=self.fp_above * factor, negatives=self.negatives * factor)
+
+    def cells(self) -> Array:
+        """The fourfold table with the threshold at each rung."""
+        return np.stack([self.tp, self.fp, self.positives - self.tp, self.negatives - self.fp]).clip(0)
+
+
+class Rungs(NamedTuple):
+    """Where the ladder's rungs stand among the sorted rows."""
+
+    scores: Array
+    first_positive: Array
+    first_negative: Array
+    """The first negative at or above the rung."""
+    first_negative_above: Array
+
+
+class Ranking:
+    """A model's scores. They are copied at once, and sorted when first needed."""
+
+    def __init__(self, positives: Side, negatives: Side, lower: bool = False, paired: bool = False) -> None:
+        self.unsorted = positives, negatives
+        """Where `paired`, these keep the order of the rows, which every model in a comparison shares."""
+        self.lower = lower
+        self.paired = paired
+        self.cache = Cache()
+
+    @classmethod
+    def of_rows(
+        cls, truth: Array, scores: Array, design: Design, lower: bool = False, paired: bool = False
+    ) -> "Ranking":
+        positive = truth.view(bool)
+        split = split_by_class(positive, flipped(scores) if lower else scores)
+        columns = {
+            name: split_by_class(positive, column)
+            for name in _DESIGN_COLUMNS
+            if (column := getattr(design, name)) is not None
+        }
+        positives, negatives = (
+            Side(
+                each, Design(len(each), copies=design.copies, unit=design.unit, **{n: c[k] for n, c in columns.items()})
+            )
+            for k, each in enumerate(split)
+        )
+        return cls(positives, negatives, lower, paired)
+
+    @cached_property
+    def sides(self) -> tuple[Side, Side]:
+        """The positives and the negatives, each in ascending order."""
+        positives, negatives = self.unsorted
+        if positives.design.bare and not self.paired:
+            sort_in_place(positives.scores, negatives.scores)
+            return self.unsorted
+        ranked = _sorted(positives), _sorted(negatives)
+        if not self.paired:
+            self.unsorted = ranked = replace(ranked[0], order=None), replace(ranked[1], order=None)
+        return ranked
+
+    @property
+    def design(self) -> Design:
+        """The positives' design, which tells what kind of study this is."""
+        return self.unsorted[0].design
+
+    @property
+    def totals(self) -> tuple[float, float]:
+        return self.unsorted[0].total, self.unsorted[1].total
+
+    @cached_property
+    def cases(self) -> tuple[int, int]:
+        return self.unsorted[0].design.case_count(), self.unsorted[1].design.case_count()
+
+    @cached_property
+    def are_probabilities(self) -> bool:
+        return not self.lower and all(
+            side.scores.min() >= 0 and side.scores.max() <= 1 for side in self.unsorted if len(side.scores)
+        )
+
+    @cached_property
+    def rungs(self) -> Rungs:
+        positives, negatives = (side.scores for side in self.sides)
+        first = run_starts(positives)
+        scores = positives if len(first) == len(positives) else positives[first]
+        at = above = positions(negatives, scores)
+        if len(negatives) and len(tied := np.flatnonzero(negatives.take(at, mode="clip") == scores)):
+            above = at.copy()
+            above[tied] = positions(negatives, scores[tied], "right")
+        return Rungs(scores, first, at, above)
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        (positives, negatives), rungs = self.sides, self.rungs
+        tp, fp = positives.weight_from(rungs.first_positive), negatives.weight_from(rungs.first_negative)
+        untied = rungs.first_negative_above is rungs.first_negative
+        fp_above = fp if untied else negatives.weight_from(rungs.first_negative_above)
+        hits = positives.design.totals()
+        if len(hits) > len(tp):
+            hits = np.add.reduceat(hits, rungs.first_positive)
+        whole = (side.weight_from(np.array(0))[()] for side in self.sides)
+        return Ladder(hits, tp, fp, fp_above, *whole, sum(self.cases))
+
+    @cached_property
+    def rung_of_positives(self) -> Array | None:
+        """Each positive's rung; None when each has its own."""
+        first, size = self.rungs.first_positive, len(self.sides[0].scores)
+        return None if len(first) == size else _passed(first, size) - 1
+
+    @cached_property
+    def rungs_under_negatives(self) -> tuple[Array, Array]:
+        """For each negative, the number of rungs at or below it, and the number strictly below it."""
+        rungs, size = self.rungs, len(self.sides[1].scores)
+        at = _passed(rungs.first_negative, size)
+        return at, at if rungs.first_negative_above is rungs.first_negative else _passed(
+            rungs.first_negative_above, size
+        )
+
+    def original(self, scores: Array) -> Array:
+        """Scores as the user gave them."""
+        return flipped(scores) if self.lower else scores
+
+    def calls(self, threshold: float) -> tuple[Array, Array]:
+        """Which of the `unsorted` positives and negatives the threshold calls positive."""
+        positives, negatives = (reaches(self.original(side.scores), threshold, self.lower) for side in self.unsorted)
+        return positives, negatives
+
+    def tables_at(self, threshold: float) -> Tables:
+        return Tables.of_rows(cell_of(self.truth(), np.concatenate(self.calls(threshold))), self.joined_design())
+
+    def truth(self) -> Array:
+        """The class of each `unsorted` row, positives first."""
+        return np.repeat(np.array([1, 0], np.uint8), [len(side.scores) for side in self.unsorted])
+
+    def joined_design(self) -> Design:
+        """The design of the `unsorted` rows, positives first."""
+        return joined(*(side.design for side in self.unsorted))
+
+
+def joined(first: Design, second: Design) -> Design:
+    """The design of two sets of rows of one study, one after the other."""
+    columns = {
+        name: np.concatenate([getattr(first, name), getattr(second, name)])
+        for name in _DESIGN_COLUMNS
+        if getattr(first, name) is not None
+    }
+    return replace(first, size=first.size + second.size, repeats=None, **columns)
+
+
+def flipped(scores: Array) -> Array:
+    """The scores in reverse order of size, exactly. Doing it twice restores them."""
+    return -scores if scores.dtype.kind == "f" else ~scores
+
+
+def reaches(scores: Array, threshold: float, lower: bool) -> Array:
+    """Whether each score is positive, compared in the scores' own precision."""
+    cut: Any = threshold
+    if scores.dtype.kind == "f":
+        cut = scores.dtype.type(threshold) if abs(threshold) <= float(np.finfo(scores.dtype).max) else np.float64(cut)
+    elif math.isfinite(threshold):
+        cut = math.floor(threshold) if lower else math.ceil(threshold)
+    return np.asarray(scores <= cut if lower else scores >= cut)
+
+
+def negative_factor(positives: Any, negatives: Any, prevalence: float) -> Any:
+    """What the negatives' weights must be multiplied by for the positives to make up the prevalence."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where((positives > 0) & (negatives > 0), np.divide(positives, negatives), np.nan) * (
+            1 / prevalence - 1
+        )
+
+
+def run_starts(ranked: Array) -> Array:
+    """Where each distinct value first stands in a sorted array."""
+    new = np.empty(len(ranked), bool)
+    new[:1] = True
+    np.not_equal(ranked[1:], ranked[:-1], out=new[1:])
+    return new.nonzero()[0]
+
+
+def tail_sums(values: Array) -> Array:
+    """The sum from each position to the end, and a last 0, along the last axis."""
+    tails = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
+    np.cumsum(values[..., ::-1], axis=-1, out=tails[..., -2::-1])
+    return tails
+
+
+def _passed(marks: Array, size: int) -> Array:
+    """For each position below `size`, how many of the sorted marks are at or before it."""
+    counts = np.bincount(marks, minlength=size + 1)[:size]
+    return np.cumsum(counts, out=counts)
+
+
+def _sorted(side: Side) -> Side:
+    scores, order = sorted_with_order(side.scores)
+    columns = {
+        name: gathered(column, order) for name in _DESIGN_COLUMNS if (column := getattr(side.design, name)) is not None
+    }
+    return Side(scores, replace(side.design, **columns), order)

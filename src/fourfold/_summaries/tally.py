@@ -1,0 +1,92 @@
+"""Many rows, added up into one row per combination of codes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fourfold._core.arrays import BLOCK, Array, in_blocks
+from fourfold._core.design import Design
+
+Key = tuple[Array, int]
+"""A code per row, and the number that all codes stay below."""
+
+
+def tally(keys: Sequence[Key], design: Design) -> tuple[list[Array], Design]:
+    """The combinations that occur, in order, and the design of their sums. Clusters are kept apart."""
+    if design.cluster is None:
+        return _occurring(keys, design)
+    (cluster, *codes), summed = _occurring([(design.cluster, int(design.cluster.max(initial=0)) + 1), *keys], design)
+    return codes, replace(summed, cluster=cluster)
+
+
+def cell_sums(keys: Sequence[Key], design: Design) -> Design:
+    """One row for every possible combination, empty ones too, with the last key counting fastest. No clusters."""
+    cells = math.prod(size for _, size in keys)
+    unweighted = design.weights is None and design.cases is None and design.repeats is None
+    bits = unweighted and len(keys) <= 2 and all(size == 2 for _, size in keys)
+
+    def add_up(rows: slice) -> list[Array]:
+        if bits:
+            return [count_bits([codes[rows] for codes, _ in keys])] * 2
+        joint = _joint(keys, rows).astype(np.intp, copy=False)
+        plain = np.bincount(joint, minlength=cells)
+        sums = [plain if each is None else _whole_sums(joint, each[rows], cells) for each in wholes]
+        if design.weights is not None:
+            sums += [np.bincount(joint, each(rows), cells) for each in (design.totals, design.square_totals)]
+        return sums
+
+    wholes = design.cases, design.repeats
+    parts = in_blocks(add_up, design.size, 8 * BLOCK if bits else max(BLOCK, 4 * cells))
+    cases, repeats, *weighed = parts[0] if len(parts) == 1 else (np.sum(each, 0) for each in zip(*parts, strict=True))
+    weights, squares = weighed or (None, None)
+    return Design(cells, cases, weights, squares, copies=design.copies, repeats=repeats, unit=design.unit)
+
+
+def _occurring(keys: Sequence[Key], design: Design) -> tuple[list[Array], Design]:
+    sizes = [size for _, size in keys]
+    if math.prod(sizes) <= max(BLOCK, 2 * design.size):
+        summed = cell_sums(keys, design)
+        occurring = np.flatnonzero(summed.case_counts())
+        return list(np.unravel_index(occurring, sizes)), summed.take(occurring)
+    joint, size = np.zeros(design.size, np.int64), 1
+    for key in keys:
+        if size * key[1] >= 2**62:
+            joint, size = renumbered(joint)
+        joint, size = joint * key[1] + key[0], size * key[1]
+    joint, size = renumbered(joint)
+    example = np.empty(size, np.intp)
+    example[joint] = np.arange(design.size)
+    return [codes[example] for codes, _ in keys], cell_sums([(joint, size)], design)
+
+
+def renumbered(codes: Array) -> Key:
+    """The codes as ranks among those that occur."""
+    distinct, ranks = np.unique(codes, return_inverse=True)
+    return ranks, len(distinct)
+
+
+def _joint(keys: Sequence[Key], rows: slice) -> Array:
+    cells = math.prod(size for _, size in keys)
+    narrow = np.uint8 if cells < 2**8 else np.uint16 if cells < 2**16 else np.intp
+    joint = keys[0][0][rows].astype(narrow)
+    for codes, size in keys[1:]:
+        joint *= size
+        joint += codes[rows].astype(narrow, copy=False)
+    return joint
+
+
+def _whole_sums(joint: Array, values: Array, cells: int) -> Array:
+    sums = np.zeros(cells, np.int64)
+    np.add.at(sums, joint, values)
+    return sums
+
+
+def count_bits(columns: list[Array]) -> Array:
+    """Counting on vector instructions, which is many times faster than `bincount`."""
+    rows, first = len(columns[0]), np.count_nonzero(columns[0])
+    if len(columns) == 1:
+        return np.array([rows - first, first])
+    second, both = np.count_nonzero(columns[1]), np.count_nonzero(np.logical_and(*columns))
+    return np.array([rows - first - second + both, second - both, first - both, both])
