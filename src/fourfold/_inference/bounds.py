@@ -1,0 +1,160 @@
+"""A value whose interval is known at every level of confidence, and the p-value that follows from that."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fourfold._core.arrays import Array
+from fourfold._core.estimate import Estimate
+
+Limits = tuple[Any, Any]
+NO_VARIANCE = "no interval: its variance cannot be estimated from so few independent cases or clusters"
+_SMALLEST_Z, _LARGEST_Z = 1e-9, 37.0
+
+
+class Level(NamedTuple):
+    """A level of confidence, or an array of them: the two-sided tail and its normal quantile."""
+
+    alpha: Any
+    z: Any
+
+    @classmethod
+    def of_z(cls, z: Array) -> "Level":
+        from scipy.special import ndtr
+
+        return cls(2 * ndtr(-z), z)
+
+    def t(self, freedom: Any) -> Any:
+        """Student's quantile in place of the normal one. NaN without a degree of freedom."""
+        from scipy.special import stdtrit
+
+        return np.abs(stdtrit(np.where(freedom > 0, freedom, np.nan), np.maximum(self.alpha / 2, 1e-100)))
+
+
+@cache
+def level_of(confidence: float) -> Level:
+    return Level(1 - confidence, -NormalDist().inv_cdf((1 - confidence) / 2))
+
+
+def no_limits(level: Level) -> Limits:
+    return math.nan, math.nan
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """One value, or an array with one for each table."""
+
+    value: Any
+    method: str = "none"
+    limits: Callable[[Level], Limits] = no_limits
+    reason: str | None = None
+    """Why the value, or else the interval, is undefined where it is."""
+
+    def at(self, level: Level) -> Limits:
+        """The limits, which always hold the value, and are NaN where it is."""
+        with np.errstate(all="ignore"):
+            low, high = self.limits(level)
+            return np.minimum(low, self.value), np.maximum(high, self.value)
+
+    def estimate(self, level: Level) -> Estimate:
+        low, high = self.at(level)
+        return estimate_of(
+            *(np.asarray(each, float).item() for each in (self.value, low, high)), self.method, self.reason
+        )
+
+    def touching(self, target: float, level: Level) -> Array:
+        """The z at which the interval just reaches the target: a bracketed secant search from the given level."""
+        value = np.atleast_1d(self.value)
+        above = value > target
+
+        def room(level: Level) -> Array:
+            low, high = self.at(level)
+            return np.where(above, low - target, target - high)
+
+        with np.errstate(all="ignore"):
+            z, found = np.full(value.shape, level.z), room(level)
+            unknown, open_ = np.isnan(found), ~np.isnan(found) & (value != target)
+            last_z, last = np.zeros_like(z), np.abs(value - target)
+            inside, outside = np.zeros_like(z), np.full(value.shape, np.inf)
+            for _ in range(80):
+                inside, outside = np.where(found > 0, z, inside), np.where(found > 0, outside, z)
+                guess = z - found * (z - last_z) / (found - last)
+                open_ &= (
+                    ~((np.abs(guess - z) < 1e-8) & np.isfinite(last))
+                    & (outside - inside > 1e-8)
+                    & (inside < _LARGEST_Z)
+                )
+                if not open_.any():
+                    break
+                halfway = np.where(np.isinf(outside), 4 * inside, (inside + outside) / 2)
+                guess = np.where(
+                    (guess > inside) & (guess < outside), guess, np.where(guess <= 0, outside / 100, halfway)
+                )
+                guess = np.where((guess > inside) & (guess < outside), guess, halfway)
+                last_z, last, z = z, found, np.where(open_, np.clip(guess, _SMALLEST_Z, _LARGEST_Z), z)
+                found = room(Level.of_z(z))
+        return np.where(unknown, np.nan, np.where((value == target) | (z < 1e-7), 0.0, z))
+
+    def p_value(self, level: Level) -> Array:
+        """The level at which the interval just reaches 0, so that the two never tell different stories."""
+        return np.asarray(Level.of_z(self.touching(0, level)).alpha)
+
+
+def estimate_of(value: float, low: float, high: float, method: str, reason: str | None) -> Estimate:
+    if value != value:
+        return Estimate(value, method=method, reason=reason or "it cannot be computed from these cases")
+    if low != low or high != high:
+        return Estimate(value, method=method, reason=reason if method == "none" else reason or NO_VARIANCE)
+    return Estimate(value, low, high, method)
+
+
+def stacked(each: Sequence[Bounds]) -> Bounds:
+    """Single values as one array."""
+
+    def limits(level: Level) -> Limits:
+        if len(each) == 1 and np.size(level.z) > 1:
+            return stacked([*each] * len(level.z)).limits(level)
+        levels = (np.broadcast_to(part, len(each)).tolist() for part in level)
+        found = [np.ravel(one.at(Level(alpha, z))) for one, alpha, z in zip(each, *levels, strict=True)]
+        return tuple(np.transpose(found))
+
+    method = next((one.method for one in each if one.method != "none"), "none")
+    return Bounds(np.array([np.asarray(one.value, float).item() for one in each]), method, limits)
+
+
+def percentiles(value: float, drawn: Array, method: str = "bootstrap") -> Bounds:
+    """The percentile interval of the draws in which the metric is defined."""
+    ranked = np.sort(drawn[~np.isnan(drawn)])
+    if len(ranked) < 2:
+        return Bounds(value, method, reason="no interval: the metric is undefined in the bootstrap's draws")
+
+    def limits(level: Level) -> Limits:
+        rank = np.floor(np.asarray(level.alpha / 2 * (len(ranked) + 1)) + 1e-9).astype(np.intp) - 1
+        # The draws cannot vouch for a level beyond their number.
+        beyond = level.alpha * (len(drawn) + 1) < 1
+        rank = np.clip(rank, 0, len(ranked) - 1)
+        return np.where(beyond, -np.inf, ranked[rank]), np.where(beyond, np.inf, ranked[-1 - rank])
+
+    return Bounds(value, method, limits)
+
+
+def clipped(bounds: Bounds, lowest: float, highest: float) -> Bounds:
+    def limits(level: Level) -> Limits:
+        low, high = bounds.limits(level)
+        return np.maximum(low, lowest), np.minimum(high, highest)
+
+    return Bounds(bounds.value, bounds.method, limits, bounds.reason)
+
+
+def crossing(holds: Callable[[Any], Any], inside: Any, outside: Any, steps: int = 50) -> Any:
+    """Where a condition stops holding, by bisection. Floats and arrays alike; `scipy.optimize` is slow to import."""
+    span = outside - inside
+    for _ in range(steps):
+        span = span / 2
+        inside = inside + span * holds(inside + span)
+    return inside

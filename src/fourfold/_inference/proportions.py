@@ -1,0 +1,90 @@
+"""Intervals for a proportion, and the number of independent cases that a design's proportion is worth."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from fourfold._core.arrays import quotient
+from fourfold._inference.bounds import Level, Limits
+from fourfold._summaries.table import Share
+
+ProportionRule = Callable[[Any, Any, Level], Limits]
+
+
+def wilson(p: Any, size: Any, level: Level) -> Limits:
+    """Wilson (1927), in a form that is exact at 0 and 1."""
+    pull = level.z**2 / size
+    reach = pull / 2 + np.sqrt(pull * (p * (1 - p) + pull / 4))
+    return p * p / (p + reach), 1 - (1 - p) ** 2 / (1 - p + reach)
+
+
+def modified_wilson(p: Any, size: Any, level: Level) -> Limits:
+    """Wilson's, with a Poisson limit where up to three cases make its coverage dip (Brown, Cai and DasGupta 2001)."""
+    low, high = wilson(p, size, level)
+    few = np.where(size <= 50 + 1e-9, 2 + 1e-9, 3 + 1e-9)
+    return np.minimum(low, _poisson(p * size, size, few, level)), np.maximum(
+        high, 1 - _poisson((1 - p) * size, size, few, level)
+    )
+
+
+def _poisson(cases: Any, size: Any, few: Any, level: Level) -> Any:
+    applies = (cases > 0) & (cases <= few)
+    if not applies.any():
+        return np.inf
+    from scipy.special import gammaincinv
+
+    limit = np.full(np.broadcast(applies, level.alpha).shape, np.inf)
+    return gammaincinv(cases, level.alpha, out=limit, where=applies) / size
+
+
+def _beta(p: Any, size: Any, level: Level, own: float, other: float) -> Limits:
+    from scipy.special import betaincinv
+
+    def lower(cases: Any, rest: Any) -> Any:
+        return np.where(cases == 0, 0 * size, betaincinv(cases + own, rest + other, level.alpha / 2))
+
+    return lower(p * size, (1 - p) * size), 1 - lower((1 - p) * size, p * size)
+
+
+def clopper_pearson(p: Any, size: Any, level: Level) -> Limits:
+    return _beta(p, size, level, 0, 1)
+
+
+def jeffreys(p: Any, size: Any, level: Level) -> Limits:
+    return _beta(p, size, level, 0.5, 0.5)
+
+
+DEFAULT_RULE = "modified-wilson"
+PROPORTION_RULES: dict[str, ProportionRule] = {
+    DEFAULT_RULE: modified_wilson,
+    "wilson": wilson,
+    "clopper-pearson": clopper_pearson,
+    "jeffreys": jeffreys,
+}
+
+
+def rule_name(interval: str) -> str:
+    """The rule for proportions under the user's choice of interval."""
+    return interval if interval in PROPORTION_RULES else DEFAULT_RULE
+
+
+def effective_size(share: Share, level: Level | None = None) -> Any:
+    """The number of independent, equal cases that would tell as much. With clusters, `level` allows for their fewness."""
+    if share.whole_squares is None or share.part_squares is None:
+        return share.whole
+    with np.errstate(all="ignore"):
+        p, whole = share.part / share.whole, share.whole
+        kish = whole**2 / share.whole_squares
+        if share.by_cluster is None:
+            scatter = share.part_squares * (1 - p) ** 2 + (share.whole_squares - share.part_squares) * p**2
+            return np.where(p * (1 - p) > 0, np.minimum(kish, p * (1 - p) * whole**2 / scatter), kish)
+        clusters, xx, xn, nn = share.by_cluster
+        variance = quotient(clusters, clusters - 1) * np.maximum(xx - 2 * p * xn + p * p * nn, 0) / whole**2
+        size = np.where(clusters > 1, np.minimum(kish, steadied_size(p, variance, whole**2 / nn)), np.nan)
+        return size if level is None else size * (level.z / level.t(clusters - 1)) ** 2
+
+
+def steadied_size(p: Any, variance: Any, units: Any) -> Any:
+    """p(1 − p)/variance, drawn toward the number of units where both are near 0 and their ratio says little."""
+    return (p * (1 - p) + 0.25 / units) / (variance + 0.25 / units**2)
