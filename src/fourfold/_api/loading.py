@@ -1,0 +1,176 @@
+"""`load`: a result that was saved as JSON, opened again."""
+
+import json
+import math
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fourfold._api.options import context_of
+from fourfold._core.errors import InputError, shown
+from fourfold._core.estimate import Difference, Estimate, Note
+from fourfold._inputs import values
+from fourfold._results.base import FORMAT_VERSION, Record, Result
+from fourfold._results.binary import BinaryResult, GroupSummary, QuotedResult
+from fourfold._results.comparison import Comparison, find_model
+from fourfold._results.context import Context, RowCounts
+from fourfold._results.pairing import Pairing, SavedPairing
+from fourfold._summaries.labels import LabelSummary, Unclear
+from fourfold._summaries.table import CELLS, ClusterMoments, Tables
+
+MOST_BYTES = 1 << 30
+# Notes about the rows, which the summary cannot give again.
+_KEPT_NOTES = ("rows-dropped",)
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """A result of counts or labels that was saved as JSON, to compare or report again."""
+    name = shown(Path(path).name)
+    try:
+        file = Path(path).expanduser()
+        with file.open("rb") as stream:
+            content = stream.read(MOST_BYTES + 1) if file.stat().st_size <= MOST_BYTES else b""
+        saved = json.loads(content)
+    except OSError as error:
+        raise InputError(f"Cannot read {shown(os.fspath(path))}: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not a result that fourfold saved: it is not JSON, or it is cut short.") from error
+    if not isinstance(saved, dict) or type(version := saved.get("format_version")) is not int or version < 1:
+        raise InputError(f"{name} is not a result that fourfold saved: it has no format_version.")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{name} has format version {version}, which is newer than this fourfold reads. Upgrade fourfold."
+        )
+    try:
+        result = restored(saved, (file,))
+        result.notes  # noqa: B018  (damage shows here, not at first use)
+    except InputError as error:
+        raise InputError(f"Cannot open {name}: {error}") from error
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration) as error:
+        raise InputError(
+            f"{name} is damaged: a part of the result is missing or of the wrong kind ({error})."
+        ) from error
+    return result
+
+
+def restored(saved: Record, files: tuple[Path, ...]) -> Result:
+    if saved["kind"] not in _READERS:
+        raise InputError(
+            f"it is a result of kind {shown(saved['kind'])}. Only results of counts or labels can be opened again, "
+            "since a saved result holds no scores. Evaluate the data again."
+        )
+    return _READERS[saved["kind"]](saved, _context(saved, files))
+
+
+def _context(saved: Record, files: tuple[Path, ...]) -> Context:
+    settings, checks = saved.get("settings", {}), saved.get("checks", [])
+    options = {**settings, "confidence": saved["confidence"], "require": [check["rule"] for check in checks]}
+    options["cost_fp"], options["cost_fn"] = settings.get("costs", (None, None))
+    notes = [Note(str(note["code"]), str(note["text"])) for note in saved.get("notes", [])]
+    prevalence, rows = settings.get("prevalence"), saved.get("rows")
+    return replace(
+        context_of(options),
+        prevalence=prevalence if isinstance(prevalence, Mapping) else values.prevalence_of(prevalence),
+        reference=settings.get("reference"),
+        positive=tuple(map(str, saved.get("positive", ["positive"]))),
+        negative=tuple(map(str, saved.get("negative", ["negative"]))),
+        rows=rows and RowCounts(*(values.whole(f"rows.{key}", rows[key], 0, 2**63) for key in ("used", "dropped"))),
+        notes=tuple(note for note in notes if note.code in _KEPT_NOTES),
+        rebalanced=any(note.code == "rebalanced" for note in notes),
+        files=files,
+    )
+
+
+def _binary(saved: Record, context: Context) -> BinaryResult:
+    if "quoted" in saved:
+        return QuotedResult(
+            context, *(values.share(n, saved["quoted"][n], ends=True) for n in ("sensitivity", "specificity"))
+        )
+    groups, by_group = saved.get("groups"), None
+    if groups:
+        rows = np.array([values.whole("rows.used", group["rows"]["used"]) for group in groups.values()])
+        by_group = GroupSummary(tuple(groups), _summary(list(groups.values())), rows)
+    result = BinaryResult(context, _summary([saved]), by_group)
+    if result.summary.tables.by_cluster is not None:
+        keep_figures(result, saved)
+    return result
+
+
+def keep_figures(result: Result, saved: Record) -> None:
+    """Takes the saved estimates as they are, where working them out again would need the rows."""
+    result.remember({name: _estimate(entry) for name, entry in saved["metrics"].items()})
+    if result.grouping is not None:
+        for name, group in saved["groups"].items():
+            keep_figures(result.groups[name], group)
+        result.grouping.remember([_difference(entry) for entry in saved["group_differences"]])
+
+
+def _summary(saved: Sequence[Record]) -> LabelSummary:
+    """One summary with a table for each saved result."""
+    designs = [each.get("design") or {"tables": {"cases": each["counts"]}} for each in saved]
+    unclear = (
+        Unclear(*(_tables([d[name] for d in designs]) for name in Unclear._fields)) if "worst" in designs[0] else None
+    )
+    tables, optimism = _tables([design["tables"] for design in designs]), designs[0].get("optimism")
+    if unclear is None and not tables.cases.any(0).all():
+        raise InputError("it has no cases.")
+    return LabelSummary(tables, unclear, optimism and (float(optimism["sensitivity"]), float(optimism["specificity"])))
+
+
+def _tables(entries: Sequence[Record]) -> Tables:
+    def sums(name: str, *shape: int) -> Any:
+        if name not in entries[0]:
+            return None
+        found = np.stack([np.array(entry[name], float).reshape(shape) for entry in entries], axis=-1)
+        if not np.isfinite(found).all() or found.min() < -1e-9 * found.max():
+            raise ValueError(f"{name} must be finite and not negative")
+        return found
+
+    cases = np.array([[values.whole(cell, entry["cases"][cell], 0, 4 * 10**18) for entry in entries] for cell in CELLS])
+    weights, products = sums("weights", 4), sums("products", 4, 4)
+    moments = None if products is None else ClusterMoments(products, sums("patterns", 16) + 0)
+    unit = float(entries[0].get("unit", 1))
+    if not 0 < unit < math.inf:
+        raise ValueError("unit must be above 0")
+    return Tables(cases, cases.astype(float) if weights is None else weights, sums("squares", 4), moments, unit)
+
+
+def _comparison(saved: Record, context: Context) -> Comparison:
+    models = {name: restored(model, context.files) for name, model in saved["models"].items()}
+    if len(models) < 2:
+        raise ValueError("a comparison has two models or more")
+    baseline = saved["baseline"] and find_model(saved["baseline"], models)
+    primary = saved.get("settings", {}).get("primary")
+    comparison = Comparison(
+        context, models, SavedPairing() if saved["paired"] else Pairing(), baseline, primary and tuple(primary)
+    )
+    if saved["paired"]:
+        comparison.remember_differences([_difference(entry) for entry in saved["differences"]])
+        for name, group in saved.get("groups", {}).items():
+            comparison.groups[name].remember_differences([_difference(entry) for entry in group["differences"]])
+    return comparison
+
+
+def _number(entry: Record, key: str) -> float:
+    return math.nan if entry[key] is None else float(entry[key])
+
+
+def _estimate(entry: Record) -> Estimate:
+    reason = entry["reason"] and str(entry["reason"])
+    return Estimate(
+        *(_number(entry, key) for key in ("value", "low", "high")), method=str(entry["method"]), reason=reason
+    )  # type: ignore[misc]
+
+
+def _difference(entry: Record) -> Difference:
+    found = _estimate(entry)
+    tests = {key: None if entry.get(key) is None else float(entry[key]) for key in ("p_adjusted", "p_mcnemar")}
+    a, b, metric = (str(entry[key]) for key in ("a", "b", "metric"))
+    return Difference.of(found, a, b, metric, _number(entry, "p_value"), **tests)
+
+
+_READERS: dict[str, Callable[[Record, Context], Result]] = {"binary": _binary, "comparison": _comparison}

@@ -1,0 +1,59 @@
+"""A result as a data frame, or in a file."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fourfold._core.errors import InputError
+from fourfold._core.output import whole_file
+from fourfold._inputs.values import choice
+
+if TYPE_CHECKING:
+    from fourfold._results.base import Result
+
+_FIRST = ("group", "model", "class", "minus", "metric")
+
+
+def as_columns(records: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    names = dict.fromkeys(name for record in records for name in record)
+    ordered = [*(name for name in _FIRST if name in names), *(name for name in names if name not in _FIRST)]
+    return {name: [record.get(name) for record in records] for name in ordered}
+
+
+def frame(columns: Mapping[str, Any], library: str) -> Any:
+    import narwhals
+
+    backend: Any = choice("library", library, ("pandas", "polars", "pyarrow"))
+    try:
+        return narwhals.from_dict(dict(columns), backend=backend).to_native()
+    except ImportError as error:
+        raise InputError(f"A {backend} frame needs that library: pip install {backend}") from error
+
+
+def json_text(content: Any) -> str:
+    return json.dumps(content, indent=2, allow_nan=False) + "\n"
+
+
+def save(result: "Result", path: str | os.PathLike[str]) -> None:
+    ending = Path(path).suffix.lower()
+    if ending == ".json":
+        _save_text(json_text(result.to_dict()), path, result.files)
+    elif ending == ".csv":
+        save_csv(as_columns(result.records()), path, result.files)
+    else:
+        from fourfold._results import report
+
+        report.save(result, path)
+
+
+def save_csv(columns: Mapping[str, Any], path: str | os.PathLike[str], inputs: Sequence[Path]) -> None:
+    from fourfold._render.records import csv_text
+
+    _save_text(csv_text(columns), path, inputs)
+
+
+def _save_text(text: str, path: str | os.PathLike[str], inputs: Sequence[Path]) -> None:
+    with whole_file(path, inputs) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")

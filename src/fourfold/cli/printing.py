@@ -1,0 +1,148 @@
+"""Results on standard output and in files, and progress on standard error."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fourfold._core.errors import InputError, option
+from fourfold.cli.options import FORMATS
+
+if TYPE_CHECKING:
+    from fourfold._core.document import Document
+    from fourfold._results.base import Result
+
+STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
+
+
+@dataclass(frozen=True)
+class Display:
+    """The options that only the command line has."""
+
+    format: str | None = None
+    everything: bool = False
+    explain: bool = False
+    outputs: Sequence[str] = ()
+    curve: str | None = None
+    at: Sequence[str] | None = None
+
+    @classmethod
+    def taken_from(cls, options: dict[str, Any]) -> "Display":
+        from fourfold._inputs.values import choice
+
+        chosen = options.pop("format", None)
+        flags = options.pop("all", False), options.pop("explain", False)
+        rest = options.pop("output", ()), options.pop("curve", None), options.pop("at", None)
+        display = cls(chosen and choice("format", chosen, FORMATS), *flags, *rest)
+        if display.at and not display.curve:
+            raise InputError(f"{option('at')} gives the points of a curve. Name it with {option('curve')}.")
+        return display
+
+    def emit(
+        self, document: Callable[[], "Document"], content: Callable[[], Any], columns: Callable[[], Mapping[str, Any]]
+    ) -> None:
+        """Prints whichever of the three forms the format needs."""
+        if self.format == "json":
+            from fourfold._results.export import json_text
+
+            _write(json_text(content()))
+        elif self.format == "csv":
+            _write(import_module("fourfold._render.records").csv_text(columns()))
+        elif self.format in ("markdown", "latex"):
+            _write(import_module(f"fourfold._render.{self.format}").text(document()))
+        else:
+            import_module("fourfold._render.terminal").show(document())
+
+    def show(self, result: "Result") -> int:
+        """Prints the result, writes its reports, and gives the exit status."""
+        from fourfold._analyses.requirements import worst
+        from fourfold._results.export import as_columns
+
+        curve = self._curve(result)
+        for path in self.outputs:
+            if curve is not None and Path(path).suffix.lower() == ".csv":
+                import_module("fourfold._results.export").save_csv(curve, path, result.files)
+            else:
+                result.save(path)
+        if curve is None:
+            self.emit(
+                lambda: self._document(result), lambda: self._content(result), lambda: as_columns(result.records())
+            )
+        else:
+            self._show_curve(curve)
+        for path in self.outputs:
+            click.echo(f"Wrote {click.format_filename(path)}", err=True)
+        return STATUS[worst(check.verdict for check in result.checks)]
+
+    def _document(self, result: "Result") -> "Document":
+        from fourfold._core.document import Heading
+        from fourfold._results.context import View
+        from fourfold._results.documents.explanation import explanation
+
+        view = View(everything=self.everything)
+        document = result.document(view)
+        if not self.explain:
+            return document
+        worked = explanation(result.shown_metrics(view), result).document
+        return replace(document, blocks=(*document.blocks, Heading(worked.title), *worked.blocks))
+
+    def _content(self, result: "Result") -> Any:
+        from fourfold._results.documents.explanation import record
+
+        explained = {"explanations": [record(each, result) for each in result.chosen_metrics()]} if self.explain else {}
+        return result.to_dict() | explained
+
+    def _curve(self, result: "Result") -> Mapping[str, Any] | None:
+        return None if self.curve is None else result.curve_columns(self.curve, self.at)
+
+    def _show_curve(self, columns: Mapping[str, Any]) -> None:
+        """A curve is CSV unless it is short and a person is looking."""
+        from fourfold._core.estimate import to_json
+        from fourfold._results.documents.score import curve_document
+
+        short = len(next(iter(columns.values()))) <= 100 and sys.stdout.isatty()
+        replace(self, format=self.format or ("text" if short else "csv")).emit(
+            lambda: curve_document(self.curve or "", columns),
+            lambda: {
+                name: [v if isinstance(v, str) else to_json(v) for v in values.tolist()]
+                for name, values in columns.items()
+            },
+            lambda: columns,
+        )
+
+
+def _write(text: str) -> None:
+    """Formats for programs are UTF-8 everywhere."""
+    click.echo(text.encode("utf-8", "replace"), nl=False)
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Shows how far a long read has come, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from fourfold._inputs.files.engine import PROGRESS
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task("Reading", total=1)
+
+    def advance(done: float) -> None:
+        bar.start()
+        bar.update(task, completed=done)
+
+    hook = PROGRESS.set(advance)
+    try:
+        yield
+    finally:
+        PROGRESS.reset(hook)
+        if bar.live.is_started:
+            bar.stop()
