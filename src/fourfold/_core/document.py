@@ -87,6 +87,7 @@ class Highlight:
     label: str
     value: str
     interval: str
+    interval_name: str = ""
 
 
 @dataclass(frozen=True, slots=True)

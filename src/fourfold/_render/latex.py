@@ -47,13 +47,13 @@ _ESCAPES = str.maketrans(
 )
 
 
-_LONGEST_FLOAT = 30
+_LONGEST_FLOAT = 40
 _LINE = 88  # characters of a small table across a page
 _PACKAGES = r"\usepackage{array,booktabs,longtable}"
 _PREAMBLE = rf"""\documentclass[a4paper]{{article}}
 \usepackage[margin=25mm]{{geometry}}
 {_PACKAGES}
-\usepackage{{iftex,parskip}}
+\usepackage{{float,iftex,parskip}}
 \ifPDFTeX
 \usepackage[T1]{{fontenc}}
 \usepackage{{lmodern}}
@@ -121,21 +121,25 @@ def _environment(name: str, body: str, arguments: str = "") -> str:
 
 
 def _table(part: Part, floats: bool) -> str:
-    left = [i < part.text_columns for i in range(len(part.header))]
-    columns = "".join(
-        rf">{{\ragged{'right' if is_left else 'left'}\arraybackslash}}"
-        rf"p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}"
-        if part.wraps
-        else "l"
-        if is_left
-        else "r"
-        for is_left, share in zip(left, part.shares, strict=True)
-    )
+    long = len(part.rows) > _LONGEST_FLOAT
+    # Without stated widths, a longtable lines up only on LaTeX's second run.
+    widths = part.shares if part.wraps or long else [None] * len(part.header)
+    columns = "{" + "".join(_column(i < part.text_columns, share) for i, share in enumerate(widths)) + "}"
     head = [r"\toprule", " & ".join(map(_escaped, part.header)) + r" \\", r"\midrule"]
-    body = [*(" & ".join(_escaped(cell.text) for cell in row) + r" \\" for row in part.rows), r"\bottomrule"]
+    body = [*(" & ".join(_cell(cell.text) for cell in row) + r" \\" for row in part.rows), r"\bottomrule"]
     caption = rf"\caption{{{_escaped(part.caption)}}}" if part.caption else ""
-    if floats and len(part.rows) <= _LONGEST_FLOAT:
-        grid = _environment("tabular", "\n".join([*head, *body]), f"{{{columns}}}")
-        return _environment("table", f"\\centering\\small{caption}\n{grid}", "[htbp]")
+    if not long:
+        grid = _environment("tabular", "\n".join([*head, *body]), columns)
+        return _environment("table", f"\\centering\\small{caption}\n\\smallskip\n{grid}", "[htbp]" if floats else "[H]")
     lines = [*([caption + r"\\"] if caption else []), *head, r"\endfirsthead", *head, r"\endhead", *body]
-    return "{\\small\n" + _environment("longtable", "\n".join(lines), f"{{{columns}}}") + "}"
+    return "{\\small\n" + _environment("longtable", "\n".join(lines), columns) + "}"
+
+
+def _column(left: bool, share: float | None) -> str:
+    if share is None:
+        return "l" if left else "r"
+    return rf">{{\ragged{'right' if left else 'left'}\arraybackslash}}p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}"
+
+
+def _cell(words: str) -> str:
+    return r"\quad " * words.startswith(" ") + _escaped(re.sub(r"(?<!\S)-(?=[\d∞])", "−", words.strip(" ")))

@@ -128,8 +128,8 @@ def _table(part: Part, number: int, shaded: bool) -> list[platypus.Flowable]:
 
 
 def _figure(figure: Figure, number: int) -> list[platypus.Flowable]:
-    width = _TEXT_WIDTH / 2 - 12
-    png = io.BytesIO(image([figure], "png", titled=False, dpi=220))
+    width = 74 * mm  # three rows of figures then fit a page
+    png = io.BytesIO(image([figure], "png", titled=False, dpi=200))
     picture = platypus.Image(png, width, width * height(figure.drawing) / WIDTH)
     return [picture, _paragraph(_SMALL, figure.caption, f"Figure {number}. {figure.title}. ")]
 
@@ -145,7 +145,7 @@ def _paragraph(style: ParagraphStyle, text: str = "", lead: str = "") -> platypu
 
 
 def _markup(text: str) -> str:
-    pieces = []
+    pieces = ["&nbsp;" * (len(text) - len(text.lstrip(" ")))]
     # reportlab sets every line from left to right. No-break spaces keep a reversed phrase on one line, in order.
     in_order = _RIGHT_TO_LEFT.sub(lambda phrase: phrase[0][::-1].replace(" ", "\N{NO-BREAK SPACE}"), printable(text))
     for font, letters in groupby(in_order, _font_for):

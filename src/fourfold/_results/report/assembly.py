@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import Literal
 
 from fourfold._core.document import (
     Block,
+    Cell,
     Document,
     Figures,
     Heading,
@@ -17,10 +19,11 @@ from fourfold._core.document import (
     Table,
 )
 from fourfold._results.base import Result
+from fourfold._results.binary import QuotedResult
 from fourfold._results.comparison import Comparison
 from fourfold._results.context import View
 from fourfold._results.documents import parts
-from fourfold._results.report import catalogue
+from fourfold._results.report import catalogue, subjects
 from fourfold._results.report.methods import methods
 from fourfold._results.report.opening import opening
 from fourfold._results.report.sliders import explorer
@@ -46,9 +49,10 @@ def report_document(result: Result, medium: Medium) -> Document:
             each for each in body if not isinstance(each, Table) or each.role != "groups" or each.caption in primary
         ]
     summary = opening(result, view)
-    if body and isinstance(body[0], Paragraph):
-        summary = replace(summary, texts=(body[0].text, *summary.texts))
-    blocks: list[Block] = [summary, *_without(summary, body)]
+    study = list(takewhile(lambda block: isinstance(block, Paragraph), body))
+    if about := " ".join(block.text for block in study if isinstance(block, Paragraph)):
+        summary = replace(summary, texts=(about, *summary.texts))
+    blocks: list[Block] = [summary, *_counts_by_model(result), *_without(summary, body[len(study) :])]
     if medium == "screen" and (sliders := explorer(result)):
         blocks.append(sliders)
     figures = catalogue.figures(result) if medium in ("screen", "paper") else []
@@ -76,24 +80,53 @@ def _without(summary: Summary, body: list[Block]) -> list[Block]:
     ]
 
 
+def _counts_by_model(result: Result) -> Iterator[Block]:
+    """A paper must give each test's cross-tabulation, which the terminal leaves out of a comparison."""
+    cuts = (
+        {name: subjects.cut_of(each) for name, each in result.models.items()} if isinstance(result, Comparison) else {}
+    )
+    rows = tuple(
+        Row((Cell(name), *map(parts.count_cell, cut.counts)))
+        for name, cut in cuts.items()
+        if cut is not None and not isinstance(cut, QuotedResult)
+    )
+    if rows:
+        caption = "Each model's confusion matrix" + ", as sums of weights" * ("weight" in result.context.columns)
+        yield Table(caption, ("Model", "True positives", "False positives", "False negatives", "True negatives"), rows)
+
+
 def _more(result: Result, view: View) -> Iterator[Block]:
     """The metrics that the terminal shows only on request."""
     first = result.shown_metrics(view)
     rest = [metric for metric in result.chosen_metrics() if metric not in first]
+    caption = "Further measures" + ", at the stated prevalence" * (result.context.prevalence is not None)
     if not isinstance(result, Comparison):
-        yield from parts.metrics_table(result, rest, view, "Further measures of performance")
+        yield from parts.metrics_table(result, rest, view, caption)
     elif rest and len(result.pairs) <= _MOST_PAIRS and len(result.groups) <= parts.MOST_ROWS:
+        titles = {metric.title for metric in rest}
         for block in result.document(replace(view, everything=True)).blocks:
             if isinstance(block, Table) and block.role == "models":
-                yield replace(block, caption=block.caption or "Every metric of each model")
+                yield replace(block, caption=caption, rows=tuple(_rows_of(titles, block)))
             elif isinstance(block, Table) and block.role == "differences":
                 yield replace(block, caption=f"{block.caption}, in every metric")
 
 
+def _rows_of(titles: set[str], table: Table) -> Iterator[Row]:
+    """The rows with these names, and the muted rows that continue them."""
+    wanted = False
+    for row in table.rows:
+        if wanted := row.cells[0].text in titles or (wanted and row.cells[0].tone == "muted"):
+            yield row
+
+
 def _captioned(block: Block) -> Block:
-    if not isinstance(block, Table) or block.caption:
+    """On paper a table stands alone, so its caption must say what it is."""
+    if not isinstance(block, Table) or block.role not in _CAPTIONS:
         return block
-    return replace(block, caption=_CAPTIONS.get(block.role, ""))
+    name, caption = _CAPTIONS[block.role], block.caption
+    if caption.startswith(("At ", "Sums ", "Expected ")):
+        caption = f"{name}, {caption[0].lower()}{caption[1:]}"
+    return replace(block, caption=caption or name)
 
 
 def _clipped(text: str, longest: int = _LONGEST_TEXT) -> str:

@@ -163,7 +163,7 @@ def _by_method(estimates: Iterable[tuple[Metric, Estimate]], cite: _Citations, p
             users.setdefault(method, {})[in_a_sentence(metric)] = None
     clauses = []
     for method, names in users.items():
-        words = METHODS[method].format_map(cite) if method in METHODS else f"the {method} method"
+        words = METHODS[method].format_map(cite) if method in METHODS else f"the method named {method}"
         subject = f"for {wording.joined(list(names))} " if len(users) > 1 or len(names) <= _MOST_NAMED else ""
         clauses.append(f"{subject}by {words}")
     return "; ".join(clauses[:-1]) + "; and " * (len(clauses) > 1) + "".join(clauses[-1:])

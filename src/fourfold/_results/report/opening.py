@@ -46,7 +46,7 @@ def _shown(result: Result, view: View) -> dict[str, Estimate]:
 
 def _highlight(result: Result, label: str, metric: Metric, estimate: Estimate) -> Highlight:
     span = interval_text(metric, estimate)
-    return Highlight(label, metric.written(estimate.value), span and f"{interval_heading(result)} {span}")
+    return Highlight(label, metric.written(estimate.value), span, span and interval_heading(result))
 
 
 def _models(result: Comparison) -> list[Highlight]:

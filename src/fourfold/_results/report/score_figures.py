@@ -71,7 +71,7 @@ def scores(result: Result) -> Figure | None:
     if not isinstance(result, ScoreResult):
         return None
     ranking = result.ranking
-    edges, log = round_scores(ranking, 40 if result.cases > 400 else 20)
+    edges, log = round_scores(ranking, 40 if min(ranking.cases) > 1000 else 24)
     if result.are_probabilities and edges[-1] > 1 and len(edges) > 2:
         edges = edges[:-1]
     found = cells_at(ranking, edges[1:-1])[:2]
@@ -116,7 +116,8 @@ def calibration(result: Result) -> Figure | None:
         line = tuple(smooth["predicted"].tolist()), tuple(smooth["observed"].tolist())
         series.append(Series(name or "Smoothed", *line, look=look))
         if not name or len(set(line[0])) == 1:
-            binned = curves.calibration(estimates, smooth=False)
+            clustered = score.ranking.design.cluster is not None
+            binned = curves.calibration(score.estimates if clustered else estimates, smooth=False)
             x, y, low, high = (tuple(binned[each].tolist()) for each in list(binned)[:4])
             series.append(Series("" if name else "Tenths of the cases", x, y, "points", look if name else 1, low, high))
     top = min(
@@ -171,13 +172,16 @@ def _cuts(ranking: Ranking) -> Array | None:
 
 
 def _on_grid(estimates: ScoreEstimates) -> ScoreEstimates:
-    """Many rows as a few hundred tallies. Clusters cannot be tallied so, and the intervals need them."""
+    """Many rows as a few hundred tallies, without their clusters."""
     ranking = estimates.ranking
     grid = _cuts(ranking)
-    if grid is None or ranking.design.cluster is not None:
+    if grid is None:
         return estimates
     positives, negatives = (coarse(side, grid) for side in ranking.sides)
-    return replace(estimates, ranking=Ranking(positives, negatives))
+    tallies = Ranking(positives, negatives)
+    # On the rows' own grid, the tallies fall into the same bins as the rows would.
+    tallies.cache.update({key: kept for key, kept in ranking.cache.items() if kept is grid})
+    return replace(estimates, ranking=tallies)
 
 
 def _share(label: str) -> Axis:
@@ -201,9 +205,12 @@ def _counted(score: ScoreResult) -> Array | None:
 
 
 def _point(name: str, score: ScoreResult, x: float, y: float, look: int) -> Series:
-    return Series(
-        "" if name else f"Threshold {score.threshold}", (float(x),), (float(y),), "points", look if name else 1
-    )
+    return Series("" if name else _threshold_label(score), (float(x),), (float(y),), "points", look if name else 1)
+
+
+def _threshold_label(score: ScoreResult) -> str:
+    written = str(score.threshold)
+    return f"Threshold {written}" if len(written) <= 10 else "The threshold"
 
 
 def _about_points(result: Result) -> str:
@@ -215,7 +222,7 @@ def _threshold_line(result: ScoreResult, scores: Array, top: float) -> list[Seri
     threshold = result.threshold
     if threshold is None or not scores[0] <= threshold.value <= scores[-1]:
         return []
-    return [Series(f"Threshold {threshold}", (float(threshold),) * 2, (0, top), "guide", 2)]
+    return [Series(_threshold_label(result), (float(threshold),) * 2, (0, top), "guide", 2)]
 
 
 def _at(result: Result) -> str:

@@ -71,7 +71,7 @@ def cells_at(ranking: Ranking, thresholds: Iterable[Any]) -> Array:
     return cells
 
 
-def thinned(x: Array, y: Array, steps: int = 300) -> tuple[tuple[float, ...], tuple[float, ...]]:
+def thinned(x: Array, y: Array, steps: int = 500) -> tuple[tuple[float, ...], tuple[float, ...]]:
     """The points of a line in the unit square that the eye can tell apart."""
     drawn = np.isfinite(x) & np.isfinite(y)
     x, y = x[drawn], y[drawn]
