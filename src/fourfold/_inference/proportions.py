@@ -34,8 +34,11 @@ def _poisson(cases: Any, size: Any, few: Any, level: Level) -> Any:
         return np.inf
     from scipy.special import gammaincinv
 
-    limit = np.full(np.broadcast(applies, level.alpha).shape, np.inf)
-    return gammaincinv(cases, level.alpha, out=limit, where=applies) / size
+    # Picked out by hand: SciPy's ufunc can crash the interpreter when given `where=`.
+    cases, alpha, applies = np.broadcast_arrays(cases, level.alpha, applies)
+    limit = np.full(applies.shape, np.inf)
+    limit[applies] = gammaincinv(cases[applies], alpha[applies])
+    return limit / size
 
 
 def _beta(p: Any, size: Any, level: Level, own: float, other: float) -> Limits:
