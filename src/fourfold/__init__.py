@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from fourfold._api.evaluation import compare, compare_independent, evaluate
     from fourfold._api.explaining import explain
     from fourfold._api.loading import load
+    from fourfold._api.planning import plan
+    from fourfold._api.rebalancing import rebalance
     from fourfold._api.tables import from_counts, from_matrix, from_rates
     from fourfold._core.estimate import Difference, Estimate
     from fourfold._results.base import Result
@@ -43,6 +45,8 @@ __all__ = [
     "from_rates",
     "load",
     "metrics",
+    "plan",
+    "rebalance",
 ]
 
 # Each name is imported when first used, so that `fourfold --help` loads no NumPy.

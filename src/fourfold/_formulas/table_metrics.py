@@ -184,7 +184,7 @@ _declare(
     "net_benefit",
     "Net benefit at a risk of {}",
     "(TP - FP * risk / (1 - risk)) / (TP + FP + FN + TN)",
-    meaning="True positives per case, less the false ones at the exchange rate of someone who would treat at this risk.",
+    meaning="True positives per case, less false ones at the exchange rate of someone who would treat at this risk.",
     caution="It helps only where it beats both treating everyone and treating no one, whose net benefit is 0.",
     range=(-inf, 1.0),
     is_rate=False,

@@ -39,8 +39,8 @@ def _refuse_ids(columns: Sequence[Labels], groups: int, design: Design) -> None:
     cases = design.case_count()
     if groups > MOST_LABELS or groups > max(30, 0.75 * cases):
         raise InputError(
-            f"{option('by')} divides {cases:,} cases into {groups:,} groups, so {listed(c.name for c in columns)} looks "
-            f"like an id column. Name a column of groups (at most {MOST_LABELS:,}). For rows that belong to one "
+            f"{option('by')} divides {cases:,} cases into {groups:,} groups, so {listed(c.name for c in columns)} "
+            f"looks like an id column. Name a column of groups (at most {MOST_LABELS:,}). For rows that belong to one "
             f"patient, use {option('cluster')}."
         )
 

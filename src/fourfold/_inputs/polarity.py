@@ -150,8 +150,8 @@ def _refusal(
     for column in these:
         if column is not truth and sum(bool(re.search(r"\d[.,]\d", key)) and is_number(key) for key in column.cases):
             return InputError(
-                f"{shown(column.column.name)} holds numbers ({listed(column.names.values(), 3)}), not the truth's labels "
-                f"({listed(truth.names.values(), 3)}). Pass scores as {option('score')}, with {option('threshold')} "
+                f"{shown(column.column.name)} holds numbers ({listed(column.names.values(), 3)}), not the truth's "
+                f"labels ({listed(truth.names.values(), 3)}). Pass scores as {option('score')}, with {option('threshold')} "
                 "to turn them into yes and no."
             )
     if positives and not any(key in column.cases for key in positives for column in everything):
@@ -166,7 +166,7 @@ def _refusal(
         return InputError(
             f"{shown(truth.column.name)} ({listed(truth.names.values(), 4)}) and {shown(other.column.name)} "
             f"({listed(other.names.values(), 4)}) share no label. Say which labels are positive in both: "
-            f"{option('positive')} takes several, and so does {option('negative')}. For a number, use {option('score')}."
+            f"{option('positive')} and {option('negative')} each take several. For a number, use {option('score')}."
         )
     decided = [key for key, side in sides.items() if side != INDETERMINATE]
     if len(decided) + len(rest) <= 2 and not positives:

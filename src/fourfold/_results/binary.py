@@ -154,7 +154,7 @@ class BinaryResult(Result):
 
     @property
     def as_counted(self) -> "BinaryResult | None":
-        """Plain arithmetic on the counts, where a stated prevalence or a correction makes the answers differ from it."""
+        """Plain arithmetic on the counts, where a stated prevalence or a correction makes the answers differ."""
         if self.context.prevalence is None and self.summary.optimism is None:
             return None
         context, summary = replace(self.context, prevalence=None, rules=()), replace(self.summary, optimism=None)

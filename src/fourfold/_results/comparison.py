@@ -167,7 +167,7 @@ class Comparison(Result):
 
     @property
     def verdicts(self) -> list[PairVerdict]:
-        """For each pair, what the primary metrics support; with costs and no `primary=`, what the expected cost does."""
+        """For each pair, what the primary metrics support; with costs and no `primary=`, the expected cost."""
         deciding = (self._cost_metrics() if self._primary is None else []) or self.primary_metrics()
         tests = ([(metric, self.difference(a, b, metric.name)) for metric in deciding] for a, b in self.pairs)
         return [verdict_on(each, self.level.alpha) for each in tests if each]

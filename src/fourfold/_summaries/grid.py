@@ -4,6 +4,8 @@ With few distinct scores the grid holds them all, and nothing is lost. With more
 quantiles, and grows finer toward both ends, where a few rows decide precision and the rare errors.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from fourfold._core.arrays import Array
@@ -57,8 +59,10 @@ def coarse(side: Side, grid: Array) -> Side:
         return side
     design, lengths = side.design, np.diff(starts, append=len(side.scores))
     cases = lengths if design.cases is None else np.add.reduceat(design.cases, starts)
-    weighed = () if design.weights is None else (design.totals(), design.square_totals())
-    sums = Design(len(starts), cases, *(np.add.reduceat(each, starts) for each in weighed), unit=design.unit)
+    sums = Design(len(starts), cases, unit=design.unit)
+    if design.weights is not None:
+        weights, squares = (np.add.reduceat(each, starts) for each in (design.totals(), design.square_totals()))
+        sums = replace(sums, weights=weights, squares=squares)
     return Side(side.scores[starts + lengths // 2], sums)
 
 

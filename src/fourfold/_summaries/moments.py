@@ -40,10 +40,10 @@ class Moments:
                 for column in (design.totals(), design.totals() * each(slice(0, design.size)))
             ]
         )
-        present = parts[::2] > 0
+        present: Array = parts[::2] > 0
         units = np.array([designs[0].clusters_in(each) for each in present])
         with np.errstate(invalid="ignore"):
-            return cls(units, designs[0].clusters_in(present.any(0)), found[:, :2], found[:, 2:], parts @ parts.T)
+            return cls(units, designs[0].clusters_in(present[0] | present[1]), found[:, :2], found[:, 2:], parts @ parts.T)
 
     @property
     def totals(self) -> Array:

@@ -40,7 +40,7 @@ def sort_in_place(*arrays: Array) -> None:
                 array[first:].partition(last - first)
             share.append(array[first:last])
         start += len(array)
-    in_parallel(lambda share: [piece.sort() for piece in share], shares, rows)
+    in_parallel(lambda share: list(map(np.ndarray.sort, share)), shares, rows)
 
 
 def gathered(values: Array, order: Array) -> Array:

@@ -33,6 +33,15 @@ class Side:
     def _tails(self) -> Array:
         return tail_sums(self.design.totals())
 
+    @property
+    def running_total(self) -> Any:
+        """The total as `weight_from` adds it up, so that a share of all rows is exactly 1."""
+        return (
+            np.float64(len(self.scores))
+            if self.design.weights is None and self.design.cases is None
+            else self._tails[0]
+        )
+
     def weight_from(self, row: Array) -> Array:
         """What the rows from these positions to the end weigh."""
         if self.design.weights is None and self.design.cases is None:
@@ -164,8 +173,7 @@ class Ranking:
         hits = positives.design.totals()
         if len(hits) > len(tp):
             hits = np.add.reduceat(hits, rungs.first_positive)
-        whole = (side.weight_from(np.array(0))[()] for side in self.sides)
-        return Ladder(hits, tp, fp, fp_above, *whole, sum(self.cases))
+        return Ladder(hits, tp, fp, fp_above, positives.running_total, negatives.running_total, sum(self.cases))
 
     @cached_property
     def rung_of_positives(self) -> Array | None:
@@ -205,7 +213,7 @@ class Ranking:
 
 def joined(first: Design, second: Design) -> Design:
     """The design of two sets of rows of one study, one after the other."""
-    columns = {
+    columns: dict[str, Any] = {
         name: np.concatenate([getattr(first, name), getattr(second, name)])
         for name in _DESIGN_COLUMNS
         if getattr(first, name) is not None
@@ -259,7 +267,7 @@ def _passed(marks: Array, size: int) -> Array:
 
 def _sorted(side: Side) -> Side:
     scores, order = sorted_with_order(side.scores)
-    columns = {
+    columns: dict[str, Any] = {
         name: gathered(column, order) for name in _DESIGN_COLUMNS if (column := getattr(side.design, name)) is not None
     }
     return Side(scores, replace(side.design, **columns), order)

@@ -70,7 +70,7 @@ def renumbered(codes: Array) -> Key:
 def _joint(keys: Sequence[Key], rows: slice) -> Array:
     cells = math.prod(size for _, size in keys)
     narrow = np.uint8 if cells < 2**8 else np.uint16 if cells < 2**16 else np.intp
-    joint = keys[0][0][rows].astype(narrow)
+    joint: Array = keys[0][0][rows].astype(narrow)
     for codes, size in keys[1:]:
         joint *= size
         joint += codes[rows].astype(narrow, copy=False)

@@ -10,8 +10,12 @@ import click
 
 from fourfold._core.errors import ON_COMMAND_LINE, InputError, printable
 from fourfold.cli.commands import program
+from fourfold.cli.design_commands import plan, rebalance
 
 BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
+
+program.add_command(plan)
+program.add_command(rebalance)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

@@ -19,6 +19,11 @@ _OPTIONS: dict[str, tuple[str | None, bool, str]] = {
     "tn": ("N", False, "True negatives: negatives that it cleared."),
     "sensitivity": ("RATE", False, "As 0.9 or 90%."),
     "specificity": ("RATE", False, "As 0.95 or 95%."),
+    "auc": ("AUC", False, "The ROC AUC, as 0.85."),
+    "margin": ("WIDTH", False, "Half the width that each interval may have, as 0.05 or 5%."),
+    "power": ("CHANCE", False, "The chance that the study passes all requirements. [default: 0.8]"),
+    "method": ("METHOD", False, "oversample or undersample."),
+    "ratio": ("R", False, "Majority rows per minority row. [default: 1]"),
     "truth": ("COLUMN", True, "The actual classes."),
     "predicted": ("COLUMN", True, "The labels that the test gave."),
     "score": ("COLUMN", True, "A number per row, in place of labels."),
@@ -67,7 +72,8 @@ _OPTIONS: dict[str, tuple[str | None, bool, str]] = {
     "curve": (
         "NAME",
         False,
-        "Print a curve as a table: roc, precision-recall, thresholds, calibration, calibration-smooth, net-benefit or prevalence.",
+        "Print a curve as a table: roc, precision-recall, thresholds, calibration, calibration-smooth, "
+        "net-benefit or prevalence.",
     ),
     "at": ("SHARE", True, "With --curve: a prevalence, or a risk for net-benefit; repeat for several."),
     "all": (None, False, "Show every metric."),
@@ -76,7 +82,8 @@ _OPTIONS: dict[str, tuple[str | None, bool, str]] = {
     "output": (
         "FILE",
         True,
-        "Also write a report, of the type that the ending names: .html, .docx, .pdf, .xlsx, .md, .tex, .svg, .png, .json or .csv.",
+        "Also write a report, of the type that the ending names: .html, .docx, .pdf, .xlsx, "
+        ".md, .tex, .svg, .png, .json or .csv.",
     ),
 }
 
