@@ -14,6 +14,7 @@ from fourfold._formulas.cells import TableMetric
 from fourfold._inference import mover
 from fourfold._inference.bounds import Bounds, Level, Limits, clipped, percentiles
 from fourfold._inference.proportions import effective_size
+from fourfold._inference.tables import TableEstimates
 from fourfold._summaries.draws import draws
 from fourfold._summaries.table import EVERYONE, NEGATIVES, POSITIVES, TN, TP, Tables, cell_of
 from fourfold._summaries.tally import tally
@@ -46,16 +47,23 @@ class PairedLabels:
         return np.bincount(self.joint, self.design.totals(), 8)
 
     @cached_property
+    def _alone(self) -> list[TableEstimates]:
+        """Each model by itself, with its default intervals."""
+        policy = replace(self.policy, interval="auto")
+        return [
+            TableEstimates(Tables.of_rows(cell[self.joint], self.design), policy, self.prevalence) for cell in _CELL
+        ]
+
+    @cached_property
     def _classes(self) -> tuple[Array, Array]:
         """For the negatives and the positives: what one independent case weighs, and their number of clusters."""
-        tables = [Tables.of_rows(cell[self.joint], self.design) for cell in _CELL]
         weights, clusters = [], []
         for part, whole in ((TN,), NEGATIVES), ((TP,), POSITIVES):
-            shares = [table.share(part, whole) for table in tables]
+            shares = [model.tables.share(part, whole) for model in self._alone]
             size = np.minimum(*map(effective_size, shares)).item()
             weights.append(shares[0].whole.item() / size if size > 0 else self.totals.sum() / self.design.units())
             clusters.append(np.inf if shares[0].by_cluster is None else shares[0].by_cluster.clusters.item())
-        return np.array(weights), np.array(clusters)
+        return np.array(weights), np.array(clusters, float)
 
     def difference(self, metric: TableMetric, value: float) -> Bounds:
         """a − b. `value` is the difference between the models' own answers, which the interval is centred to fit."""
@@ -100,23 +108,30 @@ class PairedLabels:
         def variance(gradient: Array) -> Any:
             return self.design.variance(gradient[self.joint]) + added @ (one_case[_TRUTH] * gradient) ** 2
 
+        error = np.sqrt(variance(gradients[0] - gradients[1]))
+        if metric.shape in ("ratio", "odds"):
+            errors = np.sqrt([variance(each) for each in gradients])
+            return self._of_ratios(metric, value, shift, (errors @ errors - error**2) / (2 * errors.prod()))
         sizes = np.abs(gradients * totals).reshape(2, 2, 4).sum((0, 2))
         freedom = clusters[sizes > 1e-7 * sizes.sum()].min(initial=np.inf) - 1
-        error = np.sqrt(variance(gradients[0] - gradients[1]))
-        errors = np.sqrt([variance(each) for each in gradients])
+        centre = centres[0] - centres[1] + shift
 
         def limits(level: Level) -> Limits:
-            quantile = level.z if np.isinf(freedom) else level.t(freedom)
-            if metric.shape not in ("ratio", "odds"):
-                centre = centres[0] - centres[1] + shift
-                return centre - quantile * error, centre + quantile * error
-            # Ratios belong on the log scale: each gets its limits there, and the two are joined with their correlation.
-            factors = (np.exp(quantile * e / c) for e, c in zip(errors, centres, strict=True))
-            a, b = (mover.Part(c, c / f, c * f) for c, f in zip(centres, factors, strict=True))
-            low, high = mover.difference(a, b, (errors @ errors - error**2) / (2 * errors.prod()))
-            return low + shift, high + shift
+            reach = error * (level.z if np.isinf(freedom) else level.t(freedom))
+            return centre - reach, centre + reach
 
         return Bounds(value, "paired-adjusted", limits)
+
+    def _of_ratios(self, metric: TableMetric, value: float, shift: float, correlation: float) -> Bounds:
+        """Ratios are too skewed for a symmetric interval, so their own limits are joined with their correlation."""
+        own = [model.bounds(metric) for model in self._alone]
+
+        def limits(level: Level) -> Limits:
+            a, b = (mover.Part(each.value, *each.at(level)) for each in own)
+            low, high = mover.difference(a, b, correlation)
+            return low[0] + shift, high[0] + shift
+
+        return Bounds(value, "paired-mover", limits)
 
     def mcnemar(self, metric: TableMetric) -> float | None:
         """McNemar's exact p-value, for a proportion whose denominator both models share, among plain cases."""
