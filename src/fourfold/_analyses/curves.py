@@ -9,7 +9,7 @@ from fourfold._core.arrays import Array
 from fourfold._core.estimate import Estimate
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric, from_rates
 from fourfold._formulas.linear import class_scales
-from fourfold._formulas.table_metrics import PRECISION, PREVALENCE, SENSITIVITY
+from fourfold._formulas.table_metrics import NET_BENEFIT, PRECISION, PREVALENCE, SENSITIVITY
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._inference.tables import TableEstimates
 from fourfold._summaries.grid import grid_cells, grid_of
@@ -114,7 +114,7 @@ def net_benefit(table_at: Callable[[float], TableEstimates], risks: Array) -> Co
     """The decision curve (Vickers and Elkin 2006): acting on the test, beside treating all and treating none."""
     benefits, everyone = [], []
     for risk in risks.tolist():
-        metric, estimates = TABLE_METRICS["net_benefit"].given(risk), table_at(risk)
+        metric, estimates = NET_BENEFIT.given(risk), table_at(risk)
         benefits.append(estimates.estimate(metric))
         everyone.append(metric(from_rates(estimates.bounds(PREVALENCE).value.item(), 1.0, 0.0)))
     strategies = {"treat_all": np.array(everyone), "treat_none": np.zeros(len(risks))}

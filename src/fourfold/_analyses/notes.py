@@ -9,9 +9,14 @@ from fourfold._core.estimate import Note
 FEW = 10
 
 
-def few_cases(cases: Mapping[str, int]) -> Iterator[Note]:
+def few_cases(cases: Mapping[str, int], clusters: Mapping[str, int] | None = None) -> Iterator[Note]:
     """`cases` is keyed by what to call a class: "positive", or a label in quotes."""
     few = [wording.plural(size, f"{name} case") for name, size in cases.items() if size < FEW]
+    few += [
+        f"{wording.plural(size, 'cluster')} of {name} cases"
+        for name, size in (clusters or {}).items()
+        if size < FEW <= cases[name]
+    ]
     if few:
         listed = wording.joined(few if len(few) <= 4 else [*few[:3], f"{len(few) - 3:,} more classes as small"])
         yield Note("few-cases", f"With only {listed}, go by the intervals, not the estimates.")

@@ -44,7 +44,8 @@ class RateGoal:
             # The bisection only comes near: the fewest cases that pass are settled by the rule itself.
             needed = np.floor(border * sizes)
             needed += ~(self.rule(needed / sizes, sizes, self.level)[0] >= least)
-            return np.where(needed <= sizes, betainc(needed, sizes - needed + 1, self.expected), 0.0)
+            possible = self.rule(1 + 0 * sizes, sizes, self.level)[0] >= least
+            return np.where(possible, betainc(needed, sizes - needed + 1, self.expected), 0.0)
 
     def for_power(self, least: float, power: float, share: float | None) -> int:
         """Power rises in a sawtooth, so this is the size from which it stays high enough.

@@ -180,7 +180,7 @@ PREVALENCE = _declare(
     caution="In a case-control study or a rebalanced file it was chosen, and says nothing about the population.",
     better=None,
 )
-_declare(
+NET_BENEFIT = _declare(
     "net_benefit",
     "Net benefit at a risk of {}",
     "(TP - FP * risk / (1 - risk)) / (TP + FP + FN + TN)",

@@ -124,9 +124,9 @@ def _read(these: list[Classes], everything: list[Classes], declared: Declared) -
     if len(rest) == 1 and bool(positives) != bool(negatives):
         named, other = (positives, NEGATIVE) if positives else (negatives, POSITIVE)
         # With one side named, the one label left is the other side, unless it may be another word for the named one.
-        clear = not elsewhere or (len(named) > 1 and not elsewhere.issuperset(named)) or these[0] is everything[0]
+        alone = not elsewhere or 0 < len(elsewhere.intersection(named)) < len(named)
         misleading = pair is not None and pair.index(rest[0]) != other
-        if named_here or (clear and not misleading and not (len(named) == 1 and named[0] in elsewhere)):
+        if named_here or (alone and not misleading):
             return sides | {rest[0]: other}
     raise _refusal(these, everything, declared, sides, rest)
 
@@ -176,15 +176,17 @@ def _refusal(
             "negative/positive and neg/pos."
         )
     known = {key for pair in PAIRS if set(pair) <= {*sides, *rest} for key in pair}
-    third = min(rest, key=lambda key: (key in known, key in truth.cases, holder(these, key).cases[key]))
+    third = min(rest, key=lambda key: (key in known, key in truth.cases, sum(c.cases.get(key, 0) for c in these)))
     column = holder(these[::-1], third)
+    opening = (
+        "A yes/no test has two labels, but there is a third" if len(found) > 2 else "This label is on neither side"
+    )
     remedy = f"{option('negative')} or {option('positive')} (each takes several labels)"
     if column is not truth:
         remedy += f", or {option('indeterminate')} if it means that there is no valid result"
         remedy += f". If the column is a score, pass it as {option('score')}" if is_number(third) else ""
     return InputError(
-        f"A yes/no test has two labels, but there is a third: {column.described(third)}. The labels are "
-        f"{listed(found)}. Say what each means with {remedy}."
+        f"{opening}: {column.described(third)}. The labels are {listed(found)}. Say what each means with {remedy}."
     )
 
 

@@ -73,7 +73,12 @@ class Result(ABC):
         return {}
 
     def _own_notes(self) -> Iterator[Note]:
-        yield from notes.few_cases(self.class_sizes)
+        yield from notes.few_cases(self.class_sizes, self.class_clusters)
+
+    @property
+    def class_clusters(self) -> Mapping[str, int]:
+        """With clusters, how many of them hold each class."""
+        return {}
 
     def _grouping(self) -> "Groups | None":
         return None

@@ -35,7 +35,7 @@ from fourfold._results.context import Context, View
 from fourfold._results.export import frame
 from fourfold._results.groups import Groups
 from fourfold._summaries.labels import LabelSummary
-from fourfold._summaries.table import CELLS, Tables
+from fourfold._summaries.table import CELLS, NEGATIVES, POSITIVES, Tables
 
 _PREVALENCES = (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 
@@ -126,6 +126,14 @@ class BinaryResult(Result):
     def class_sizes(self) -> Mapping[str, int]:
         tp, fp, fn, tn = self.summary.tables.cases[:, self.table].tolist()
         return {"positive": tp + fn, "negative": fp + tn}
+
+    @property
+    def class_clusters(self) -> Mapping[str, int]:
+        moments = self.summary.tables.cluster_moments
+        if moments is None:
+            return {}
+        classes = {"positive": POSITIVES, "negative": NEGATIVES}
+        return {name: round(moments.clusters_with(cells)[self.table]) for name, cells in classes.items()}
 
     def find_metric(self, name: str) -> Metric | None:
         if self.context.costs and spelled(name) in ("expected_cost", "cost"):

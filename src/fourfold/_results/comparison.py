@@ -61,6 +61,10 @@ class Comparison(Result):
     def class_sizes(self) -> Mapping[str, int]:
         return self.pairing.class_sizes(self.models)
 
+    @property
+    def class_clusters(self) -> Mapping[str, int]:
+        return self._first.class_clusters if self.pairing.paired else {}
+
     # Metrics.
 
     def find_metric(self, name: str) -> Metric | None:
@@ -217,7 +221,7 @@ class Comparison(Result):
     # Output.
 
     def _own_notes(self) -> Iterator[Note]:
-        yield from notes.few_cases(self.pairing.smallest_classes(self.models))
+        yield from notes.few_cases(self.pairing.smallest_classes(self.models), self.class_clusters)
         by_note: dict[Note, list[str]] = {}
         for name, model in self.models.items():
             for note in model._own_notes():

@@ -80,7 +80,8 @@ class Groups(Mapping[str, Any]):
         return f"<results by group: {', '.join(self.names[:10])}{', ...' if len(self.names) > 10 else ''}>"
 
     def is_small(self, name: str) -> bool:
-        return min(self.member(self._positions[name]).class_sizes.values()) < notes.FEW
+        member = self.member(self._positions[name])
+        return min(*member.class_sizes.values(), *member.class_clusters.values(), notes.FEW) < notes.FEW
 
     def notes(self) -> list[Note]:
         return list(notes.small_groups([name for name in self.names if self.is_small(name)]))

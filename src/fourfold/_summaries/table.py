@@ -98,6 +98,10 @@ class ClusterMoments(NamedTuple):
     patterns: Array
     """The number of clusters with each of the 16 patterns of filled cells, for each table."""
 
+    def clusters_with(self, cells: CellSet) -> Array:
+        """The number of clusters that have any of these cells filled."""
+        return np.asarray(self.patterns[(np.arange(16) & sum(1 << cell for cell in cells)) > 0].sum(0), float)
+
     def select(self, table: int) -> "ClusterMoments":
         return ClusterMoments(self.products[..., [table]], self.patterns[:, [table]])
 
@@ -171,11 +175,11 @@ class Tables:
             return share
         squares = self.cells if self.squares is None else self.squares
         sums = None
-        if self.cluster_moments is not None:
-            products, patterns = self.cluster_moments
-            touching = (np.arange(16) & sum(1 << cell for cell in whole)) > 0
+        if (moments := self.cluster_moments) is not None:
             pairs = (part, part), (part, whole), (whole, whole)
-            sums = ClusterSums(patterns[touching].sum(0), *(summed(summed(products, a), b) for a, b in pairs))
+            sums = ClusterSums(
+                moments.clusters_with(whole), *(summed(summed(moments.products, a), b) for a, b in pairs)
+            )
         return Share(share.part, share.whole, summed(squares, part), summed(squares, whole), sums)
 
     def rows(self, table: int) -> tuple[Array, Design]:

@@ -7,6 +7,7 @@ import click
 
 import fourfold
 from fourfold._core.errors import InputError, option, shown
+from fourfold._core.output import whole_file
 from fourfold.cli.options import (
     DESIGN,
     DISPLAY,
@@ -196,7 +197,8 @@ def explain(metric: tuple[str, ...], **typed: Any) -> int:
 
 @program.command()
 @takes("prevalence", "metric", *DISPLAY)
-def demo(**typed: Any) -> int:
+@click.option("--save-data", metavar="FILE", help="Write the patients' data as a CSV file to practise on, and stop.")
+def demo(save_data: str | None, **typed: Any) -> int:
     """Evaluate a test, and compare three models, on 569 real patients.
 
     The test calls a breast mass malignant when its cell nuclei have a mean radius of 15 or more. Other formats than
@@ -206,8 +208,16 @@ def demo(**typed: Any) -> int:
     Examples:
       fourfold demo
       fourfold demo --prevalence 1% --output demo-report.html
+      fourfold demo --save-data patients.csv
     """
     display, options = _settled(typed)
+    if save_data is not None:
+        if Path(save_data).expanduser().exists():
+            raise InputError(f"{shown(save_data)} exists already. Choose another name for the demo data.")
+        with whole_file(save_data) as draft:
+            draft.write_bytes(fourfold.demo_path().read_bytes())
+        click.echo(f"Wrote {click.format_filename(save_data)}\n{click.wrap_text(_DEMO_CREDIT)}")
+        return 0
     study = {"truth": "diagnosis", "positive": "malignant", "data": fourfold.demo_path(), **options}
     display.show(fourfold.evaluate(score="radius", threshold=15, **study))
     if display.format in (None, "text"):

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+from pytest import approx
+from statsmodels.stats.multitest import multipletests
+from studies import codes, figures, risks
+
+import fourfold as ff
+from fourfold._results import score
+
+TRUTH, RISK = risks(600)
+SITE = np.array(["north", "south", "west"])[np.arange(600) % 3]
+DESIGN = {"count": 1 + np.arange(600) % 2, "weight": 1 + RISK, "cluster": np.arange(600) // 4}
+OUTPUTS = {
+    "labels": lambda rows: {"predicted": RISK[rows] > 0.4},
+    "score": lambda rows: {"score": RISK[rows], "threshold": 0.4},
+}
+
+
+def evaluated(rows, output, design, **options):
+    return ff.evaluate(TRUTH[rows], **OUTPUTS[output](rows), **{name: DESIGN[name][rows] for name in design}, **options)
+
+
+@pytest.mark.parametrize("output", OUTPUTS)
+@pytest.mark.parametrize("design", [(), ("weight",), tuple(DESIGN)])
+@pytest.mark.parametrize("reference", [None, "North"])
+def test_a_group_is_its_rows_alone_and_differs_as_an_independent_study_would(output, design, reference):
+    result = evaluated(slice(None), output, design, by=SITE, prevalence=0.05, reference=reference)
+    others = SITE != "west" if reference is None else SITE == "north"
+    own, other = (evaluated(rows, output, design, prevalence=0.05) for rows in (SITE == "west", others))
+    assert figures(result.groups["west"]) == approx(figures(own))
+    expected = ff.compare_independent({"other": other, "own": own})
+    found = [each for each in result.group_differences if each.a == "west"]
+    assert len(found) >= 8
+    for each in found:
+        gap = expected.difference("own", "other", each.metric)
+        assert [each.value, each.low, each.high, each.p_value] == approx(
+            [gap.value, gap.low, gap.high, gap.p_value], rel=1e-5
+        )
+
+
+def test_p_values_are_adjusted_over_groups_and_primary_metrics():
+    differences = ff.evaluate(TRUTH, (RISK > 0.4) & (SITE != "west"), by=SITE).group_differences
+    primary = [each for each in differences if each.metric in ("sensitivity", "specificity")]
+    assert [each.p_adjusted for each in primary] == approx(
+        multipletests([each.p_value for each in primary], method="holm")[1]
+    )
+
+
+def test_among_many_groups_the_rest_is_ranked_on_a_grid_and_hardly_moves(monkeypatch):
+    truth, risk = risks(30_000)
+    options = {"score": risk, "by": np.arange(30_000) % 15, "weight": 1 + np.arange(30_000) % 2}
+    exact = ff.evaluate(truth, **options).group_differences
+    monkeypatch.setattr(score, "_EXACT_RESTS", 0)
+    for found, expected in zip(ff.evaluate(truth, **options).group_differences, exact, strict=True):
+        reach = expected.high - expected.low
+        assert [found.value, found.low, found.high] == approx(
+            [expected.value, expected.low, expected.high], abs=0.02 * reach
+        )
+
+
+def test_several_columns_and_small_groups():
+    result = ff.evaluate(TRUTH, RISK > 0.4, by={"site": SITE, "old": np.arange(600) > 579})
+    assert list(result.groups)[:3] == ["north, False", "north, True", "south, False"]
+    assert "small-groups" in codes(result)
+    assert "few-cases" in codes(result.groups["north, True"])
+    assert sum(group.rows.used for group in result.groups.values()) == 600
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"by": np.arange(600)}, "id column"),
+        ({"by": SITE, "reference": "east"}, "not one of"),
+        ({"by": ["a", "A"] * 300}, "letter case"),
+    ],
+)
+def test_refusals(options, cause):
+    with pytest.raises(ff.InputError, match=cause):
+        ff.evaluate(TRUTH, RISK > 0.4, **options)
