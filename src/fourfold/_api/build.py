@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fourfold._api.build_classes import of_classes
 from fourfold._api.build_scores import of_scores
 from fourfold._api.options import Options, refuse_unused
 from fourfold._api.study import Study
 from fourfold._api.two_classes import Built, of_one, two_classes
-from fourfold._core.errors import InputError, option
+from fourfold._core.errors import option
 from fourfold._inputs.polarity import is_multiclass
 from fourfold._results.binary import BinaryResult, GroupSummary
 from fourfold._results.pairing import LabelPairing
@@ -24,9 +25,7 @@ def build(study: Study, names: Sequence[str], options: Options) -> Built:
         return of_scores(study, names, options)
     refuse_unused(options, FOR_SCORES, f"is for a numeric test: pass that column as {option('score')}.")
     if is_multiclass(study.truth, study.predicted, study.declared):
-        raise InputError(
-            f"There are more than two classes. Say which are {option('positive')} and {option('negative')}."
-        )
+        return of_classes(study, names, options)
     return _of_labels(study, names, options)
 
 

@@ -5,8 +5,11 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from fourfold._api.build import build
+from fourfold._api.build_classes import of_class_scores, scores_by_class
+from fourfold._api.build_labels import has_several_labels, of_label_sets
 from fourfold._api.options import Options, context_of, names_of, settled
 from fourfold._api.study import named_columns, read_study
+from fourfold._api.two_classes import Built
 from fourfold._core.errors import InputError, listed, option, shown
 from fourfold._core.policy import Interval
 from fourfold._inputs import values
@@ -14,6 +17,8 @@ from fourfold._results.base import Result
 from fourfold._results.binary import BinaryResult
 from fourfold._results.comparison import Comparison, find_model
 from fourfold._results.context import RowCounts
+from fourfold._results.multiclass import MulticlassResult
+from fourfold._results.multilabel import MultilabelResult
 from fourfold._results.pairing import Pairing
 from fourfold._results.score import ScoreResult
 
@@ -55,16 +60,18 @@ def evaluate(
     encoding: str | None = None,
     censored: Literal["raise", "bound"] = "raise",
     memory_limit: str | None = None,
-) -> BinaryResult | ScoreResult:
+) -> BinaryResult | ScoreResult | MulticlassResult | MultilabelResult:
     """How good a test or model is, from the truth and its predicted labels or its scores.
 
     >>> evaluate([1, 1, 0, 0], [1, 0, 0, 0]).sensitivity.value
     0.5
 
     Args:
-        truth: The actual classes. With `data`, this and every other column is given by its name.
+        truth: The actual classes. With `data`, this and every other column is given by its name. For several
+            labels per row: an indicator matrix, a set of labels per row, or a column for each label.
         predicted: The labels that the test gave.
-        score: A number per row, in place of `predicted`.
+        score: A number per row, in place of `predicted`. For several classes, `{class: column}`, a frame whose
+            columns are the classes, or a 2-D array with `labels`.
         data: A path, or a data frame.
         threshold: A number (`score >= threshold` is positive), or a rule: "youden", "f1", "cost",
             "sensitivity>=0.95" or "specificity>=0.9". None is ever implied.
@@ -79,6 +86,7 @@ def evaluate(
         by: One column or several: the same result for each group.
         reference: The group to compare the others with, in place of the rest of the rows.
         prevalence: Report for a population with this share of positives: 0.0002, "2/10000", "0.02%" or "balanced".
+            For several classes, a share for each: `{class: share}`.
         cost_fp: The cost of a false positive, for the expected cost.
         cost_fn: The cost of a false negative.
         metric: Show these metrics, and compute no others.
@@ -100,13 +108,21 @@ def evaluate(
     """
     options = dict(locals())
     _refuse_both(options)
-    for role in "predicted", "score":
-        if isinstance(options[role], Mapping) or (data is not None and isinstance(options[role], list)):
-            raise InputError(f"`evaluate` takes one column as {option(role)}. For several models, use `compare`.")
-    study = read_study(options, *([] if each is None else [each] for each in (predicted, score)))
     result: Any
-    (result,) = build(study, study.output_names, options).models.values()
+    (result,) = _of_one_model(options).models.values()
     return settled(result)  # type: ignore[no-any-return]
+
+
+def _of_one_model(options: Options) -> Built:
+    predicted, score = options["predicted"], options["score"]
+    if has_several_labels(options, [predicted]):
+        return of_label_sets({"predicted": predicted}, options)
+    if by_class := scores_by_class(score, options):
+        return of_class_scores({"score": by_class}, options)
+    if isinstance(predicted, Mapping) or (options["data"] is not None and isinstance(predicted, list)):
+        raise InputError(f"`evaluate` takes one column as {option('predicted')}. For several models, use `compare`.")
+    study = read_study(options, *([] if each is None else [each] for each in (predicted, score)))
+    return build(study, study.output_names, options)
 
 
 def compare(
@@ -166,15 +182,30 @@ def compare(
     role = "predicted" if score is None else "score"
     columns = [] if options[role] is None else named_columns(role, options[role], data) or [(None, options[role])]
     _refuse_count(len(columns), f"Give {option('predicted')} or {option('score')} a column for each model")
+    built = _of_models(role, columns, options)
+    return _comparison(Comparison(built.context, built.models, built.pairing), options)
+
+
+def _of_models(role: str, columns: Sequence[tuple[str | None, object]], options: Options) -> Built:
     sources = [source for _, source in columns]
-    study = read_study(options, *((sources, []) if score is None else ([], sources)))
+    names = [given or (each if isinstance(each, str) else f"model {k + 1}") for k, (given, each) in enumerate(columns)]
+    if has_several_labels(options, sources):
+        _refuse_twins(names)
+        return of_label_sets(dict(zip(names, sources, strict=True)), options)
+    if role == "score" and any(by_class := [scores_by_class(source, options) for source in sources]):
+        _refuse_twins(names)
+        if None in by_class:
+            raise InputError(
+                f"{shown(names[by_class.index(None)])} has one score, but another model has one for each class."
+            )
+        return of_class_scores({name: each for name, each in zip(names, by_class, strict=True) if each}, options)
+    study = read_study(options, *((sources, []) if role == "predicted" else ([], sources)))
     names = [
-        given or (f"model {k + 1}" if data is None and found == role else found)
-        for k, ((given, _), found) in enumerate(zip(columns, study.output_names, strict=True))
+        given or (name if options["data"] is None and found == role else found)
+        for (given, _), name, found in zip(columns, names, study.output_names, strict=True)
     ]
     _refuse_twins(names)
-    built = build(study, names, options)
-    return _comparison(Comparison(built.context, built.models, built.pairing), options)
+    return build(study, names, options)
 
 
 def compare_independent(
@@ -243,7 +274,7 @@ def _comparison(comparison: Comparison, options: Options) -> Comparison:
 def _refuse_both(options: Options) -> None:
     if options["predicted"] is not None and options["score"] is not None:
         raise InputError(f"Give either {option('predicted')} labels or a {option('score')}, not both.")
-    if not isinstance(options["prevalence"], Mapping):
+    if not hasattr(options["prevalence"], "items"):
         values.prevalence_of(options["prevalence"])  # Before a long read, not after it.
 
 

@@ -11,10 +11,11 @@ from fourfold._api.options import context_of, settled
 from fourfold._core.errors import InputError, listed, option
 from fourfold._core.policy import Interval
 from fourfold._inputs import values
-from fourfold._inputs.classes import key_of
+from fourfold._inputs.classes import in_order, key_of
 from fourfold._inputs.columns import MOST_LABELS
 from fourfold._inputs.sequences import as_array
 from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.multiclass import MulticlassResult
 from fourfold._summaries.labels import LabelSummary
 from fourfold._summaries.table import CELLS, Tables
 
@@ -83,7 +84,7 @@ def from_matrix(
     confidence: float = 0.95,
     resamples: int = 2000,
     seed: int = 0,
-) -> BinaryResult:
+) -> BinaryResult | MulticlassResult:
     """The result from a confusion matrix of counts.
 
     >>> from_matrix([[2, 1], [0, 7]], rows="actual", labels=["yes", "no"]).counts.fn
@@ -105,11 +106,17 @@ def from_matrix(
     if not actual_rows:
         truth, predicted = predicted, truth
     everyone = list({key_of(label): label for label in (*down, *across)}.values())
+    if len(everyone) > 2 and down != across:
+        everyone.sort(key=lambda label, order=in_order(map(key_of, everyone)): order.index(key_of(label)))  # type: ignore[misc]
     if len(everyone) == 2 and positive is None and negative is None:
         options["positive"] = evaluate(everyone, everyone).context.positive
-    if len(everyone) == 2 or down == across:
+    if len(everyone) == 2 or set(map(key_of, down)) & set(map(key_of, across)):
         options["labels"] = everyone
-    result: BinaryResult = evaluate(truth, predicted, count=amounts, **options).asking(rows=None, columns={})  # type: ignore[assignment]
+    result = evaluate(truth, predicted, count=amounts, **options).asking(rows=None, columns={})
+    assert isinstance(result, BinaryResult | MulticlassResult)
+    if isinstance(result, MulticlassResult) and labels is None and not isinstance(down[0], int):
+        # A crosstab's labels come sorted by the alphabet, which is no order of grades.
+        result.ordered = getattr(matrix.index, "ordered", False)
     return result
 
 

@@ -10,19 +10,32 @@ from fourfold._analyses.verdicts import in_a_sentence
 from fourfold._core import wording
 from fourfold._core.arrays import Array
 from fourfold._core.document import Block, Cell, Document, Heading, Lines, Paragraph, Row, Table
+from fourfold._formulas.averages import AVERAGES, Average, counted_in
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
+from fourfold._formulas.class_metrics import CLASS_ACCURACY
 from fourfold._formulas.metric import REGISTRIES, Metric
 from fourfold._formulas.score_metrics import ROC_AUC
 from fourfold._summaries.table import CELLS
 
 if TYPE_CHECKING:
     from fourfold._results.base import Result
+    from fourfold._results.classes import ClassesResult
     from fourfold._results.score import ScoreResult
 
 _KEY = (
     "TP and FN are the positives that the test found and missed; FP and TN the negatives that it alarmed and cleared."
 )
-_FAMILIES = {"table": "Of a yes/no test", "score": "Of a score"}
+_FAMILIES = {
+    "table": "Of a yes/no test",
+    "score": "Of a score",
+    "multiclass": "Of several classes",
+    "class score": "Of a score for each class",
+    "multilabel": "Of several labels per row",
+}
+_AVERAGES = (
+    "With several classes or labels, every metric of a yes/no test has averages, such as f1_macro, f1_micro and "
+    "f1_weighted, and a value for each class, such as f1[cat]. With several labels there is f1_samples too."
+)
 
 
 class Explanation(str):
@@ -63,11 +76,13 @@ def explanation(metrics: Sequence[Metric], result: "Result | None" = None) -> Ex
 def catalogue() -> Explanation:
     """Every metric, with its other names."""
     blocks: list[Block] = []
-    for family, registry in REGISTRIES.items():
-        rows = tuple(Row((Cell(called(metric)), Cell(title_of(metric)))) for metric in registry)
-        blocks.append(Table(_FAMILIES.get(family, f"Of {family} results"), ("Name", "Metric"), rows, 2, "catalogue"))
+    for family, caption in _FAMILIES.items():
+        rows = tuple(Row((Cell(called(metric)), Cell(title_of(metric)))) for metric in REGISTRIES[family])
+        blocks.append(Table(caption, ("Name", "Metric"), rows, 2, "catalogue"))
+    blocks.append(Paragraph(_AVERAGES))
     blocks.append(Paragraph("Name one for its meaning and formula, as in: fourfold explain npv", "muted"))
-    records = [record(metric) for registry in REGISTRIES.values() for metric in registry]
+    usual = [metric for metric in AVERAGES if metric.shown != "on request"]
+    records = [record(metric) for metric in (*(each for family in _FAMILIES for each in REGISTRIES[family]), *usual)]
     return Explanation.of(Document("Metrics", tuple(blocks)), records)
 
 
@@ -89,7 +104,7 @@ def called(metric: Metric) -> str:
 
 
 def title_of(metric: Metric) -> str:
-    return metric.title.replace(" (beta = {})", "").replace("{}", "…")
+    return metric.title.replace(" (beta = {})", "").replace("Top-{}", "Top-k").replace("{}", "…")
 
 
 def details(metric: Metric, result: "Result") -> tuple[str, ...]:
@@ -98,6 +113,8 @@ def details(metric: Metric, result: "Result") -> tuple[str, ...]:
 
 
 def formula_of(metric: Metric) -> str:
+    if hasattr(metric, "label"):
+        return formula_of(metric.base)  # type: ignore[attr-defined]
     if not isinstance(metric, TableMetric) or metric.function is not None:
         return metric.formula
 
@@ -156,4 +173,26 @@ def worked_on_scores(result: "ScoreResult", metric: Metric) -> list[str]:
         steps.append("({} + {} / 2) / ({} × {})".format(*map(wording.count, (right, tied, *ranking.cases))))
     elif metric.formula.startswith("mean of") and ranking.design.weights is None and result.context.prevalence is None:
         steps.append(f"{_figure(estimate.value * result.cases)} / {result.cases:,}")
+    return [f"  = {step}" for step in (*steps, _answer(metric, estimate.value))]
+
+
+def worked_on_classes(result: "ClassesResult", metric: Metric) -> list[str]:
+    estimate, steps = result.estimate(metric), []
+    if math.isnan(estimate.value):
+        return [f"  = undefined: {estimate.reason}"]
+    stated = result.context.prevalence is not None
+    cells = (result.estimates_for().rows.tables if stated else result.tables).cells * result.tables.unit
+    average = AVERAGES["sensitivity_macro"] if metric.name == "balanced_accuracy" else metric
+    if metric is CLASS_ACCURACY:
+        steps.append(f"{_figure(cells[0].sum())} / {_figure(cells[:, 0].sum())}")
+    elif isinstance(average, Average) and average.kind == "micro":
+        pooled = cells @ cells[:3].any(0)
+        return worked_on_cells(average.base, pooled, "rescaled to the stated shares" * stated)
+    elif isinstance(average, Average) and average.kind != "samples":
+        values, used = counted_in(average.base, cells)
+        terms, sizes = [_figure(each) for each in values[used]], (cells[0] + cells[2])[used]
+        if average.kind == "weighted":
+            terms = [f"{_figure(size)} × {term}" for size, term in zip(sizes, terms, strict=True)]
+        whole = _figure(sizes.sum() if average.kind == "weighted" else len(terms))
+        steps.append(f"({' + '.join(terms if len(terms) <= 8 else [*terms[:6], '…', terms[-1]])}) / {whole}")
     return [f"  = {step}" for step in (*steps, _answer(metric, estimate.value))]

@@ -1,0 +1,105 @@
+"""A metric of several classes on one study: its value, and what any interval for it needs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from fourfold._core.arrays import Array, quotient
+from fourfold._formulas.linear import UndefinedError
+from fourfold._formulas.metric import Metric
+from fourfold._summaries.classes import ClassRows
+from fourfold._summaries.table import CellSet
+
+Terms = Callable[[Array], Sequence[Any]]
+"""From cells along the first axis and classes along the last, some numbers for each class."""
+
+
+class Basis(NamedTuple):
+    """The cases that an average over classes rests on."""
+
+    weights: Array
+    """Each class's share in the average."""
+    proportions: Sequence[tuple[CellSet, CellSet]]
+    """A class's value is known as well as the least certain of these."""
+    values: Array | None = None
+    """Each class's value, where it varies as a proportion does."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    value: float
+    influence: Callable[[], Array]
+    """For each row, the fall in the value when one of its cases is left out, or per unit of weight."""
+    scale: tuple[float, float]
+    """The ends between which the value behaves like a proportion."""
+    drawn: Callable[[Array], Array] | None = None
+    """The value in each bootstrap draw, from the rows' totals."""
+    basis: Callable[[], Basis] | None = None
+    """None where all cases count alike."""
+    shape: Literal["counted", "smooth"] = "smooth"
+    """A counted metric is never surer than a proportion of its cases would be."""
+    right: Array | None = None
+    """Where the metric depends only on the share of rows that are right: which rows are."""
+    of_share: Callable[[Any], Any] | None = None
+    """The metric from that share, if it is not the share itself."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ClassMetric(Metric):
+    measure: Callable[[Any, Any], Measure]
+    """Takes the metric and the rows. Raises `UndefinedError` where there is no value."""
+    needs: Literal["classes", "order", "labels", "scores", "probabilities"] | None = None
+    """None for a metric of several classes and of several labels alike."""
+
+
+def mean_of(rows: ClassRows, values: Array, scale: tuple[float, float], used: Array | None = None) -> Measure:
+    """The mean of a value per row, over the rows that are `used`."""
+    totals = rows.design.totals()
+    counts = np.ones(len(totals)) if used is None else used.astype(float)
+    whole = totals @ counts
+    if not whole:
+        raise UndefinedError("its formula gives 0/0 in every row")
+    weighed = counts * values
+    value = float(np.clip(totals @ weighed / whole, *scale))
+    return Measure(
+        value,
+        lambda: counts * (values - value) / (whole - rows.step * (whole > 1)),
+        scale,
+        lambda drawn: quotient(drawn @ weighed, drawn @ counts),
+        right=values if values.dtype == bool and used is None else None,
+    )
+
+
+def of_sums(rows: ClassRows, terms: Terms, combine: Callable[..., Any], undefined: str) -> Measure:
+    """A function of sums over the classes.
+
+    Leaving a case out takes a true negative from every class but the few that its row is listed for. So the whole
+    jackknife costs one pass over the classes and one over the rows.
+    """
+    cells = rows.tables.cells
+
+    def computed(cells: Array) -> Any:
+        with np.errstate(all="ignore"):
+            return combine(*(np.sum(each, -1) for each in terms(cells)))
+
+    def influence() -> Array:
+        margins = cells[[0, 1, 0, 2]] + cells[[2, 3, 1, 3]]
+        small = 1e-7 * np.maximum(cells, np.where(margins > 0, margins, np.inf).min(0))
+        steps = np.where(cells > 0, -1.0 if rows.step else small, 0)
+        share = rows.step or 1e-7 * rows.design.total()
+        sums = []
+        with np.errstate(all="ignore"):
+            for before, after in zip(terms(cells), terms(cells[:, None] + np.eye(4)[..., None] * steps), strict=True):
+                falls = np.where(steps != 0, (after - before) / steps, 0)
+                listed = np.bincount(rows.entries.row, (falls - falls[-1]).take(rows.places), rows.design.size)
+                sums.append(before.sum() - share * (falls[-1].sum() + listed))
+            without = combine(*sums)
+        # A metric that a single case keeps defined owes all its value to that case.
+        return np.asarray((value - np.where(np.isnan(without), 0, without)) / share)
+
+    value = float(computed(cells))
+    if value != value:
+        raise UndefinedError(undefined)
+    return Measure(value, influence, (0.0, 1.0), lambda drawn: computed(rows.drawn_cells(drawn)))
