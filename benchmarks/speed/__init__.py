@@ -1,0 +1,1 @@
+"""fourfold beside its peers, in one run, with the answers compared: `make bench`."""
