@@ -3,17 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fourfold._analyses.rules import threshold_rule
+from fourfold._analyses.rules import Optimum, Promise, ThresholdRule, threshold_rule
 from fourfold._api.options import Options, refuse_unused
 from fourfold._api.study import Study
 from fourfold._api.two_classes import Built, of_one, two_classes
 from fourfold._core.errors import InputError, listed, option, shown
 from fourfold._inputs import values
 from fourfold._results.comparison import find_model
+from fourfold._results.context import Context
 from fourfold._results.pairing import ScorePairing
 from fourfold._results.score import ScoreResult
 from fourfold._summaries.ranking import Ranking
-from fourfold._summaries.rows import GroupedRows
+from fourfold._summaries.rows import GroupedRows, Rows
 
 
 def of_scores(study: Study, names: Sequence[str], options: Options) -> Built:
@@ -33,11 +34,31 @@ def of_scores(study: Study, names: Sequence[str], options: Options) -> Built:
     for name, scores in rows.outputs.items():
         lower = values.choice("direction", directions.get(name, "higher"), ("higher", "lower")) == "lower"
         rule = threshold_rule(thresholds[name], context.costs) if thresholds else None
-        ranking = Ranking.of_rows(rows.truth, scores, rows.design, lower, paired=not alone)
         own = of_one(context, "score", name, alone)
-        models[name] = result = ScoreResult(own, ranking, rule, by_group and by_group.only(name))
+        if study.remote is None:
+            ranking = Ranking.of_rows(rows.truth, scores, rows.design, lower, paired=not alone)
+            result = ScoreResult(own, ranking, rule, by_group and by_group.only(name))
+        else:
+            result = _in_engine(study, rows, own, lower, rule)
+        models[name] = result
         result.threshold  # noqa: B018  (a promise that cannot be kept is refused here, not at first use)
     return Built(context, models, ScorePairing())
+
+
+def _in_engine(study: Study, rows: Rows, context: Context, lower: bool, rule: ThresholdRule | None) -> ScoreResult:
+    from fourfold._inputs.engines.scores import RemoteScores
+    from fourfold._results.remote_score import RemoteScoreResult, needs_rows
+
+    assert study.remote is not None
+    threshold = None if isinstance(rule, Optimum | Promise) else rule
+    scores = RemoteScores(study.remote, [study.truth.column, *study.group_columns], rows, lower, threshold)
+    grid = scores.grid
+    by_group = None if grid.group is None else GroupedRows.of(grid)
+    if scores.complete and not scores.clustered:
+        return ScoreResult(context, Ranking.of_rows(grid.truth, grid.output, grid.design, lower), rule, by_group)
+    if context.policy.interval == "bootstrap":
+        raise InputError(needs_rows(f"For scores, {option('interval', 'bootstrap')}"))
+    return RemoteScoreResult(context, scores.ranking(), rule, by_group).prepared()
 
 
 def by_model(name: str, given: Any, models: Sequence[str]) -> dict[str, Any]:

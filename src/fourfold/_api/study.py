@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fourfold._analyses import notes
 from fourfold._api.options import Options, context_of, declared_of, file_options_of, refuse_unused
@@ -11,7 +11,7 @@ from fourfold._core.design import Design
 from fourfold._core.errors import InputError, option, shown
 from fourfold._inputs import values
 from fourfold._inputs.classes import Classes
-from fourfold._inputs.columns import Keys, Kind, Labels, Numbers, Wanted
+from fourfold._inputs.columns import Columns, Keys, Kind, Labels, Numbers, Wanted
 from fourfold._inputs.groups import find_group, read_groups
 from fourfold._inputs.polarity import Declared
 from fourfold._inputs.read import read
@@ -19,8 +19,27 @@ from fourfold._inputs.usable import DesignColumns, usable_rows
 from fourfold._results.context import Context, RowCounts
 from fourfold._summaries.rows import Rows
 
+if TYPE_CHECKING:
+    from fourfold._inputs.engines.survey import Surveyed
+
 SOURCE_ROW = "fourfold_row"
 """The column in which a rebalanced file keeps each row's position in its source."""
+_DESIGN: dict[str, Kind] = {"count": "numbers", "weight": "numbers", "cluster": "keys"}
+
+
+class Asked(NamedTuple):
+    """The options that a study needs, settled before a long read and not after it."""
+
+    context: Context
+    declared: Declared
+    drop: bool
+    reference: object
+
+    @classmethod
+    def of(cls, options: Options) -> "Asked":
+        context, declared = context_of(options), declared_of(options)
+        drop = values.choice("missing", options.get("missing", "raise"), ("raise", "drop")) == "drop"
+        return cls(context, declared, drop, options.get("reference"))
 
 
 @dataclass(frozen=True)
@@ -37,6 +56,9 @@ class Study:
     group_names: tuple[str, ...]
     declared: Declared
     context: Context
+    remote: "Surveyed | None" = None
+    """Where the scores are still in an engine. The rows here are then tallies, and `scores` a placeholder."""
+    group_columns: Sequence[Labels] = ()
 
     def rows(self, truth: Array, outputs: Mapping[str, Array]) -> Rows:
         return Rows(truth, outputs, self.design, self.group, self.group_names)
@@ -44,8 +66,7 @@ class Study:
 
 def read_study(options: Options, predicted: Sequence[object] = (), scores: Sequence[object] = ()) -> Study:
     """`predicted` and `scores` are columns' names or sequences. With neither, a table's conventional one is taken."""
-    context, declared, data = context_of(options), declared_of(options), options.get("data")
-    drop = values.choice("missing", options.get("missing", "raise"), ("raise", "drop")) == "drop"
+    data, asked = options.get("data"), Asked.of(options)
     if data is None and (options.get("truth") is None or not (predicted or scores)):
         raise InputError(
             f"Give the truth, and either {option('predicted')} labels or a {option('score')} to judge by it."
@@ -59,30 +80,36 @@ def read_study(options: Options, predicted: Sequence[object] = (), scores: Seque
         wanted += _conventional(options)
     group_columns = _group_columns(options.get("by"), data)
     wanted += [Wanted("by", "labels", each) for _, each in group_columns]
-    kinds: dict[str, Kind] = {"count": "numbers", "weight": "numbers", "cluster": "keys"}
-    wanted += [Wanted(role, kind, options[role]) for role, kind in kinds.items() if options.get(role) is not None]
+    wanted += [Wanted(role, kind, options[role]) for role, kind in _DESIGN.items() if options.get(role) is not None]
     if data is not None:
         wanted.append(Wanted("cluster", "keys", SOURCE_ROW, optional=True))
-
     found = read(wanted, data, file_options_of(options))
-    by_role: dict[str, list[Any]] = {role: [] for role in ("truth", "predicted", "score", "by", *kinds)}
+    return study_of(asked, wanted, found, [name for name, _ in group_columns])
+
+
+def study_of(asked: Asked, wanted: Sequence[Wanted], found: Columns, by_names: Sequence[str | None] = ()) -> Study:
+    """The study of columns that have been read. `by_names` has the names given to the columns of groups."""
+    context, declared, drop, reference = asked
+    by_role: dict[str, list[Any]] = {role: [] for role in ("truth", "predicted", "score", "by", *_DESIGN)}
     for each, column in zip(wanted, found.columns, strict=True):
         by_role[each.role] += [] if column is None else [column]
-    by_role["by"] = [replace(c, name=name or c.name) for (name, _), c in zip(group_columns, by_role["by"], strict=True)]
+    by_role["by"] = [replace(c, name=name or c.name) for name, c in zip(by_names, by_role["by"], strict=True)]
     labels: list[Labels] = [*by_role["truth"], *by_role["predicted"], *by_role["by"]]
     numbers: list[Numbers] = by_role["score"]
-    count, weight, cluster = (next(iter(by_role[role]), None) for role in kinds)
-    usable = usable_rows(labels, numbers, DesignColumns(count, weight, cluster, found.repeats), drop=drop)
+    count, weight, cluster = (next(iter(by_role[role]), None) for role in _DESIGN)
+    usable = usable_rows(
+        labels, numbers, DesignColumns(count, weight, cluster, found.repeats, found.tallied), drop=drop
+    )
 
     design, models = usable.design, len(by_role["predicted"])
     truth, *outputs = (Classes.of(column, design, declared.names) for column in usable.labels[: 1 + models])
-    group, group_names = read_groups(usable.labels[1 + models :], design) if group_columns else (None, ())
-    reference = options.get("reference")
+    by = usable.labels[1 + models :]
+    group, group_names = read_groups(by, design) if by else (None, ())
     context = replace(
         context,
         rows=RowCounts(design.row_count(), usable.dropped),
         notes=tuple(notes.rows_dropped(usable.dropped, usable.incomplete)),
-        rebalanced=data is not None and isinstance(found.columns[-1], Keys),
+        rebalanced=wanted[-1].optional and isinstance(found.columns[-1], Keys),
         reference=None if reference is None else find_group(group_names, reference),
         columns={
             role: ", ".join(c.name for c in (each if role == "by" else each[:1]))
@@ -92,7 +119,7 @@ def read_study(options: Options, predicted: Sequence[object] = (), scores: Seque
         files=found.files,
     )
     names = [column.name for column in (*by_role["predicted"], *numbers)]
-    return Study(truth, outputs, usable.scores, names, design, group, group_names, declared, context)
+    return Study(truth, outputs, usable.scores, names, design, group, group_names, declared, context, found.remote, by)
 
 
 def _conventional(options: Options) -> list[Wanted]:

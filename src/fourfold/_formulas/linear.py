@@ -1,12 +1,17 @@
 """Metrics of scores as a value and an influence per row, from which any design's variance follows."""
 
 from dataclasses import dataclass
+from typing import Any, NoReturn
 
 import numpy as np
 
 from fourfold._core.arrays import Array, quotient
+from fourfold._formulas.elementwise import at_least
 from fourfold._summaries.moments import Moments, RowValues
 from fourfold._summaries.ranking import Ranking, negative_factor, tail_sums
+from fourfold._summaries.remote import Ask, RemoteRanking, Standing, Terms
+
+_TINY = 1e-300
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,13 @@ class UndefinedError(Exception):
     """The metric has no value on these rows. The message says why."""
 
 
+def _not_here(rows: slice) -> NoReturn:
+    raise AssertionError("the rows are in an engine")
+
+
+NO_VALUES: tuple[RowValues, RowValues] = (_not_here, _not_here)
+
+
 def need_both_classes(ranking: Ranking) -> None:
     for total, name in zip(ranking.totals, ("positive", "negative"), strict=True):
         if not total:
@@ -51,7 +63,16 @@ def linear(
     ranking: Ranking, prevalence: float | None, values: tuple[RowValues, RowValues], value: float | None = None
 ) -> Linear:
     """A mean of row values over the population, or another `value` that errs as that mean does."""
-    moments = Moments.of([side.design for side in ranking.sides], values)
+    return linear_of(Moments.of([side.design for side in ranking.sides], values), ranking, prevalence, values, value)
+
+
+def linear_of(
+    moments: Moments,
+    ranking: Ranking,
+    prevalence: float | None,
+    values: tuple[RowValues, RowValues] = NO_VALUES,
+    value: float | None = None,
+) -> Linear:
     scales = class_scales(ranking, prevalence)
     mean = float(scales @ moments.sums[:, 1])
     return Linear(mean if value is None else value, moments, values, scales, prevalence is not None)
@@ -60,20 +81,32 @@ def linear(
 def placements(ranking: Ranking, prevalence: float | None = None) -> Linear:
     """The ROC AUC, as the mean share of the other class that a case is ranked rightly against (DeLong 1988)."""
     need_both_classes(ranking)
+    if isinstance(ranking, RemoteRanking):
+        return placements_of(*ranking.moments(Ask(_placement_terms, ranking.totals, ranked=True)), NO_VALUES)
     ladder = ranking.ladder
     at, below = ranking.rungs_under_negatives
     tp = np.append(ladder.tp, 0.0)
 
     def of_positives(rows: slice) -> Array:
         rung = _rung(ranking, rows)
-        return np.asarray(1 - (ladder.fp[rung] + ladder.fp_above[rung]) / (2 * ladder.negatives))
+        return np.asarray(1 - _share_above(ladder.fp[rung], ladder.fp_above[rung], ladder.negatives))
 
     def of_negatives(rows: slice) -> Array:
         above = tp.take(at[rows])
-        return np.asarray((above if below is at else (above + tp.take(below[rows])) / 2) / ladder.positives)
+        return np.asarray(_share_above(above if below is at else tp.take(below[rows]), above, ladder.positives))
 
     moments = Moments.of([side.design for side in ranking.sides], (of_positives, of_negatives))
     return placements_of(moments, (of_positives, of_negatives))
+
+
+def _share_above(at_or_above: Any, above: Any, total: Any) -> Any:
+    """The share of a class that outranks a score. A tie counts half."""
+    return (at_or_above + above) / (2 * total)
+
+
+def _placement_terms(standing: Standing, positives: Any, negatives: Any) -> Terms:
+    hits, misses, tp, fp = standing
+    return Terms((1 - _share_above(fp, fp - misses, negatives), _share_above(tp, tp - hits, positives)))
 
 
 def placements_of(moments: Moments, values: tuple[RowValues, RowValues]) -> Linear:
@@ -88,23 +121,42 @@ def precision_changes(ranking: Ranking, prevalence: float | None) -> Linear:
     """
     if prevalence is not None or not ranking.totals[0]:
         need_both_classes(ranking)
-    ladder = ranking.ladder.at_prevalence(prevalence)
     factor = 1.0 if prevalence is None else float(negative_factor(*ranking.totals, prevalence))
-    step = 1.0 if ranking.design.plain else 0.0
-    called = ladder.tp + ladder.fp
-    value = min(float(ladder.hits @ (ladder.tp / called) / ladder.positives), 1.0)
-    # Leaving a case out changes the precision at its own rung and at every rung below.
-    share = ladder.hits / called
-    remaining = np.maximum(called - step, 1e-300)
-    gain = np.cumsum(share * ladder.fp / remaining) + (ladder.tp - step) / remaining
-    # The only case at the top takes its rung's precision of 1 with it.
-    gain[-1] += called[-1] <= step
-    loss = tail_sums((share * ladder.tp / np.maximum(called - step * factor, ladder.tp))[::-1])[::-1]
-    at = ranking.rungs_under_negatives[0]
-    values = (lambda rows: gain[_rung(ranking, rows)] - value), (lambda rows: -loss.take(at[rows]))
-    moments = Moments.of([side.design for side in ranking.sides], values)
-    scales = np.array([quotient(1, ladder.positives - step), factor / ladder.positives])
+    step, positives = 1.0 if ranking.design.plain else 0.0, ranking.totals[0]
+    if isinstance(ranking, RemoteRanking):
+        asks = Ask(_precision_terms, (factor,), ranked=True), Ask(_change_terms, (factor, step), ranked=True)
+        precisions, changes = ranking.moments(*asks)
+        value, values = min(float(precisions.means[0]), 1.0), NO_VALUES
+        moments = changes.affine(1, np.array([-value, 0]))
+    else:
+        ladder = ranking.ladder
+        standing = Standing(ladder.hits, None, ladder.tp, ladder.fp)
+        value = min(float(ladder.hits @ _precision_terms(standing, factor).own[0] / ladder.positives), 1.0)
+        (own, _), running = _change_terms(standing, factor, step)
+        assert running is not None
+        gain, loss = np.cumsum(running[0]) + own, tail_sums(running[1][::-1])[::-1]
+        at = ranking.rungs_under_negatives[0]
+        values = (lambda rows: gain[_rung(ranking, rows)] - value), (lambda rows: loss.take(at[rows]))
+        moments = Moments.of([side.design for side in ranking.sides], values)
+    scales = np.array([quotient(1, positives - step), factor / positives])
     return Linear(value, moments, values, scales, prevalence is not None)
+
+
+def _precision_terms(standing: Standing, factor: Any) -> Terms:
+    """`factor` is what the negatives' weights are multiplied by."""
+    precision = standing.tp / (standing.tp + standing.fp * factor)
+    return Terms((precision, precision))
+
+
+def _change_terms(standing: Standing, factor: Any, step: Any) -> Terms:
+    """Leaving out a case of weight `step` changes the precision at its own rung and at every rung below."""
+    hits, tp, fp = standing.hits, standing.tp, standing.fp * factor
+    called = tp + fp
+    share = hits / called
+    # The only case at the top takes its rung's precision of 1 with it.
+    false_share = fp / at_least(called - step, _TINY)
+    true_share = tp / at_least(at_least(called - step * factor, tp), _TINY)
+    return Terms((1 - false_share, 0 * share), (share * false_share, share * true_share * -1))
 
 
 def _rung(ranking: Ranking, rows: slice) -> Array | slice:

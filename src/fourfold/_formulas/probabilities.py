@@ -7,33 +7,41 @@ from typing import Any
 import numpy as np
 
 from fourfold._core.arrays import Array, block_sum
-from fourfold._formulas.linear import Linear, UndefinedError, class_scales, linear, need_both_classes
+from fourfold._formulas.elementwise import exp, log, log_of_rest, zero_where
+from fourfold._formulas.linear import Linear, UndefinedError, class_scales, linear, linear_of, need_both_classes
 from fourfold._summaries.grid import coarse, grid_of
 from fourfold._summaries.moments import RowValues
 from fourfold._summaries.ranking import Ranking, Side
+from fourfold._summaries.remote import Ask, RemoteRanking
 
 _START_ON_GRID_FROM = 20_000
 
 
 def squared_error(risk: Any, outcome: int) -> Any:
-    return (risk - outcome) ** 2
+    error = risk - outcome
+    return error * error
 
 
-def surprise(risk: Array, outcome: int) -> Array:
+def surprise(risk: Any, outcome: int) -> Any:
     with np.errstate(divide="ignore"):
-        return np.asarray(-np.log(risk) if outcome else -np.log1p(-risk))
+        return 0 - (log(risk) if outcome else log_of_rest(risk))
 
 
-def _row_values(ranking: Ranking, value: Callable[[Array, int], Array]) -> tuple[RowValues, RowValues]:
+def _mean(ranking: Ranking, prevalence: float | None, value: Callable[..., Any], *numbers: float) -> Linear:
+    """The mean of `value`, which takes the risks, their outcome and the numbers."""
+    if isinstance(ranking, RemoteRanking):
+        (moments,) = ranking.moments(Ask(value, numbers))
+        return linear_of(moments, ranking, prevalence)
     positives, negatives = (side.scores for side in ranking.sides)
-    return (
-        lambda rows: value(positives[rows].astype(float, copy=False), 1),
-        lambda rows: value(negatives[rows].astype(float, copy=False), 0),
+    values: tuple[RowValues, RowValues] = (
+        lambda rows: value(positives[rows].astype(float, copy=False), 1, *numbers),
+        lambda rows: value(negatives[rows].astype(float, copy=False), 0, *numbers),
     )
+    return linear(ranking, prevalence, values)
 
 
 def mean_of(ranking: Ranking, prevalence: float | None, value: Callable[[Array, int], Array]) -> Linear:
-    return ranking.cache.fetch((value, prevalence), lambda: linear(ranking, prevalence, _row_values(ranking, value)))
+    return ranking.cache.fetch((value, prevalence), lambda: _mean(ranking, prevalence, value))
 
 
 def brier(ranking: Ranking, prevalence: float | None) -> Linear:
@@ -86,6 +94,20 @@ def calibration_slope(ranking: Ranking, prevalence: float | None) -> Linear:
 def _calibration(ranking: Ranking, prevalence: float | None, free: int) -> Linear:
     """The last of the `free` coefficients of logit(chance) = intercept + slope·logit(risk); else the slope is 1."""
     need_both_classes(ranking)
+    remote = isinstance(ranking, RemoteRanking)
+    line, lever = _line(ranking.centred if isinstance(ranking, RemoteRanking) else ranking, prevalence, free)
+    influence = _mean(ranking, prevalence, _influence, *line.tolist(), *lever.tolist())
+    # The mean influence is a step of Newton's method, which takes a line that fits the grid to that of the rows.
+    return replace(influence, value=float(line[free - 1]) + (influence.value if remote else 0))
+
+
+def _influence(risk: Any, outcome: int, intercept: Any, slope: Any, *lever: Any) -> Any:
+    logit, residual, _ = _residuals(risk, outcome, (intercept, slope))
+    return residual * (lever[0] + lever[1] * logit)
+
+
+def _line(ranking: Ranking, prevalence: float | None, free: int) -> tuple[Array, Array]:
+    """The fitted line, and how its last free coefficient answers to an error in its equations."""
     positives, negatives = (side.scores for side in ranking.sides)
     if positives[0] == 0 or negatives[-1] == 1:
         raise UndefinedError("a probability of exactly 0 or 1 was wrong, and no finite line can fit that")
@@ -102,25 +124,16 @@ def _calibration(ranking: Ranking, prevalence: float | None, free: int) -> Linea
     line, information = _fit(list(ranking.sides), scales, line, free)
     if line[1] <= 0 and sum(map(len, doubtful)) < len(positives) + len(negatives):
         raise UndefinedError("probabilities of exactly 0 or 1 rule out the falling line that the others call for")
-    lever = np.append(np.linalg.inv(information)[-1], 0)
-
-    def influence(risk: Array, outcome: int) -> Array:
-        logit, residual, _ = _residuals(risk, outcome, line)
-        return np.asarray(residual * (lever[0] + lever[1] * logit))
-
-    return linear(ranking, prevalence, _row_values(ranking, influence), float(line[free - 1]))
+    return line, np.append(np.linalg.inv(information)[-1], 0)[:2]
 
 
-def _residuals(risk: Array, outcome: int, line: Array) -> tuple[Array, Array, Array]:
+def _residuals(risk: Any, outcome: int, line: Any) -> tuple[Any, Any, Any]:
     """Each row's logit, its outcome less its fitted chance, and that chance's variance."""
     with np.errstate(all="ignore"):
-        logit = np.log(risk / (1 - risk))
-        certain = np.isinf(logit)
-        logit[certain] = 0
-        sign = 2 * outcome - 1
-        wrong = 1 / (1 + np.exp(sign * line[0] + sign * line[1] * logit))
-    wrong[certain] = 0
-    return logit, wrong if outcome else -wrong, wrong * (1 - wrong)
+        certain, sign = (risk <= 0) | (risk >= 1), 2 * outcome - 1
+        logit = zero_where(certain, log(risk / (1 - risk)))
+        wrong = zero_where(certain, 1 / (1 + exp(sign * line[0] + sign * line[1] * logit)))
+    return logit, wrong if outcome else 0 - wrong, wrong * (1 - wrong)
 
 
 def _fit(sides: list[Side], scales: Array, line: Array, free: int, strict: bool = True) -> tuple[Array, Array]:

@@ -11,6 +11,7 @@ from fourfold._formulas import ladder, probabilities
 from fourfold._formulas.linear import Linear, UndefinedError, need_both_classes, placements, precision_changes
 from fourfold._formulas.metric import Metric, Parameter, Registry
 from fourfold._summaries.ranking import Ladder, Ranking
+from fourfold._summaries.remote import RemoteRanking
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -38,7 +39,7 @@ class ScoreMetric(Metric):
 
     def value(self, ranking: Ranking, prevalence: float | None) -> float:
         """Raises `UndefinedError` where there is none."""
-        if self.on_ladder is None:
+        if self.on_ladder is None or isinstance(ranking, RemoteRanking):
             return self.linear(ranking, prevalence).value
         if self.parameter is _TOP and self.argument > sum(ranking.cases):
             raise UndefinedError(f"there are only {sum(ranking.cases):,} cases")

@@ -4,10 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from fourfold._core.arrays import Array
+from fourfold._core.design import Design
 from fourfold._core.errors import InputError, listed, option, shown
+
+if TYPE_CHECKING:
+    from fourfold._inputs.engines.survey import Surveyed
 
 # More distinct values than this in a column of classes or groups means that it holds ids or scores.
 MOST_LABELS = 5_000
@@ -90,6 +94,11 @@ class Columns:
     """When only labels were wanted, a reader may tally them: how many of the source's rows each row here stands for."""
     files: tuple[Path, ...] = field(default=())
     """The files that were read, which no output may replace."""
+    tallied: tuple[Design, Array | None] | None = None
+    """Where counts, weights and clusters are added up already: the design, and a mask of any rows that count for
+    nothing. Their columns then only tell which rows are missing."""
+    remote: "Surveyed | None" = None
+    """Where the scores are still in an engine: the way to them."""
 
 
 def too_many(role: str, name: str, examples: Sequence[object]) -> InputError:

@@ -13,7 +13,12 @@ from fourfold._inputs.sequences import read_sequences
 from fourfold._inputs.series import library_of
 
 
-def read_frame(wanted: Sequence[Wanted], data: Any, options: FileOptions) -> Columns:
+def read_frame(wanted: Sequence[Wanted], data: Any, options: FileOptions, *, tally: bool) -> Columns:
+    if tally and (lazy := _lazy(data)) is not None:
+        from fourfold._inputs.engines.survey import survey
+        from fourfold._inputs.engines.table import Table
+
+        return survey(Table.of_frame(lazy, wanted))
     names, pick = _table(data)
     places = find_columns(wanted, names)
     used = sorted({at for at in places if at is not None})
@@ -23,6 +28,16 @@ def read_frame(wanted: Sequence[Wanted], data: Any, options: FileOptions) -> Col
         options,
         ["" if at is None else str(names[at]) for at in places],
     )
+
+
+def _lazy(data: Any) -> Any:
+    """The data as narwhals' lazy frame, if it is one."""
+    if isinstance(data, Mapping | np.ndarray) or library_of(data) in ("pandas", "pyarrow"):
+        return None
+    import narwhals as nw
+
+    frame = nw.from_native(data, pass_through=True)
+    return frame if isinstance(frame, nw.LazyFrame) else None
 
 
 def _table(data: Any) -> tuple[list[Any], Callable[[list[int]], list[Any]]]:

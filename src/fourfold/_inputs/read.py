@@ -9,11 +9,14 @@ from fourfold._inputs.sequences import read_sequences
 
 
 def read(wanted: Sequence[Wanted], data: object | None, options: FileOptions, *, tally: bool = True) -> Columns:
-    """The wanted columns of sequences, a frame or a file. With `tally=False`, a file's rows stay apart and in order."""
+    """The wanted columns of sequences, a frame or a file.
+
+    With `tally=False`, all rows come into memory, apart and in order. Otherwise an engine may add them up.
+    """
     if data is None:
         return read_sequences(wanted, options)
     if isinstance(data, str | os.PathLike):
         from fourfold._inputs.files import read_file
 
         return read_file(wanted, data, options, tally=tally)
-    return read_frame(wanted, data, options)
+    return read_frame(wanted, data, options, tally=tally)

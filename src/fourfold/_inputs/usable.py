@@ -26,7 +26,12 @@ class Usable:
 
 
 def usable_rows(
-    labels: Sequence[Labels], scores: Sequence[Numbers], design_columns: "DesignColumns", *, drop: bool
+    labels: Sequence[Labels],
+    scores: Sequence[Numbers],
+    design_columns: "DesignColumns",
+    *,
+    drop: bool,
+    may_be_empty: bool = False,
 ) -> Usable:
     """Without scores, rows that agree in every label become one."""
     count, weight, cluster = design_columns.count, design_columns.weight, design_columns.cluster
@@ -50,7 +55,7 @@ def usable_rows(
     if gaps.mask is not None:
         dropped += gaps.rows(design)
         codes, values, design = _without(gaps.mask, codes, values, design)
-    if not design.size:
+    if not design.size and not may_be_empty:
         cause = "every row has a missing value" if dropped else "every count or weight is 0"
         raise InputError(f"There are no rows to evaluate: {cause}.")
     kept = [replace(column, codes=each) for column, each in zip(labels, codes, strict=True)]
@@ -69,29 +74,44 @@ class DesignColumns:
     cluster: Keys | None = None
     repeats: Array | None = None
     """How many of the source's rows each row stands for, where its reader tallied them."""
+    tallied: tuple[Design, Array | None] | None = None
+    """What `design` gives, where the reader has added up counts and weights too."""
+
+    def refuse_unsound(self) -> None:
+        """Checks each count and weight, and not their sums."""
+        for column, role in (self.count, "count"), (self.weight, "weight"):
+            if column is not None:
+                _checked(column, role)
 
     def design(self, size: int) -> tuple[Design, Array | None]:
         """The design, and a mask of the rows that count for nothing, if there are any."""
+        if self.tallied is not None:
+            return self.tallied
         design = Design(size, self.repeats, repeats=self.repeats)
         absent = None
         if self.count is not None:
             counts, least, _ = _checked(self.count, "count")
-            if counts.dtype.kind == "f" and (broken := counts != np.floor(counts)).any():
-                fix = f"A count is a whole number of cases. For sampling weights, use {option('weight')}."
-                raise _refusal(self.count, broken, fix)
             if counts.sum(dtype=float) > MOST_CASES:
-                raise InputError(f"The counts in {shown(self.count.name)} add up to more than {MOST_CASES:.0e} cases.")
+                raise too_many_cases(self.count.name)
             design = replace(design, cases=counts.astype(np.int64, copy=False))
             absent = None if least else counts == 0
         if self.weight is not None:
             weights, least, most = _checked(self.weight, "weight")
             if not least:
                 absent = weights == 0 if absent is None else absent | (weights == 0)
-            # Weights are squared, and their sums multiplied together, which extreme ones would not survive.
-            unit = 1.0 if 1e-20 < most < 1e20 or not most else most
+            unit = unit_of(most)
             weights = weights.astype(float, copy=False) if unit == 1 else weights / unit
             design = replace(design, weights=weights if design.cases is None else weights * design.cases, unit=unit)
         return (design if self.cluster is None else replace(design, cluster=self.cluster.codes)), absent
+
+
+def unit_of(heaviest: float) -> float:
+    """What to divide weights by. They are squared, and their sums multiplied, which extreme ones would not survive."""
+    return 1.0 if 1e-20 < heaviest < 1e20 or not heaviest else heaviest
+
+
+def too_many_cases(name: str) -> InputError:
+    return InputError(f"The counts in {shown(name)} add up to more than {MOST_CASES:.0e} cases.")
 
 
 def _checked(column: Numbers, role: str) -> tuple[Array, float, float]:
@@ -101,6 +121,9 @@ def _checked(column: Numbers, role: str) -> tuple[Array, float, float]:
     least, most = float(ends.min()), float(ends.max())
     if least < 0 or most == np.inf:
         raise _refusal(column, (values < 0) | (values == np.inf), f"A {role} must be finite and not negative.")
+    if role == "count" and values.dtype.kind == "f" and (broken := values != np.floor(values)).any():
+        fix = f"A count is a whole number of cases. For sampling weights, use {option('weight')}."
+        raise _refusal(column, broken, fix)
     return values, least, most
 
 

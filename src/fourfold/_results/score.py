@@ -9,6 +9,7 @@ import numpy as np
 from fourfold._analyses import curves, notes
 from fourfold._analyses.rules import Optimum, ThresholdRule, threshold_rule
 from fourfold._analyses.thresholds import Threshold, choose
+from fourfold._core.arrays import Array
 from fourfold._core.document import Document
 from fourfold._core.errors import InputError, option
 from fourfold._core.estimate import Estimate, Note
@@ -75,10 +76,13 @@ class ScoreResult(Result):
 
     @property
     def threshold(self) -> Threshold | None:
-        rule, context = self.rule, self.context
+        rule = self.rule
         if rule is None or isinstance(rule, Threshold):
             return rule
-        return self._cache.fetch(("threshold",), lambda: choose(self.ranking, rule, context.policy, context.prevalence))
+        return self._cache.fetch(("threshold",), lambda: self._choose(rule))
+
+    def _choose(self, rule: ThresholdRule) -> Threshold:
+        return choose(self.ranking, rule, self.context.policy, self.context.prevalence)
 
     @property
     def cut(self) -> BinaryResult | None:
@@ -94,8 +98,7 @@ class ScoreResult(Result):
 
     def at(self, threshold: float) -> BinaryResult:
         """The yes/no result when scores from this one on count as positive."""
-        rule = threshold_rule(threshold, self.context.costs)
-        chosen = choose(self.ranking, rule, self.context.policy, self.context.prevalence)
+        chosen = self._choose(threshold_rule(threshold, self.context.costs))
         metrics = tuple(name for name in self.context.metrics or () if not SCORE_METRICS.declared(name))
         return self._binary(chosen, replace(self.context, metrics=metrics or None, rules=()))
 
@@ -112,13 +115,18 @@ class ScoreResult(Result):
         summary = LabelSummary(self.ranking.tables_at(threshold.value), optimism=threshold.optimism)
         by_group = None
         if self.by_group is not None:
-            rows, names = self.by_group.rows, self.by_group.names
-            calls = reaches(rows.output, threshold.value, self.ranking.lower)
-            tables = LabelSummary.of_rows(rows.truth, calls, rows.design, False, self.by_group.codes(), len(names))
-            by_group = GroupSummary(names, replace(tables, optimism=threshold.optimism), np.diff(self.by_group.starts))
+            rows, names = self._calls_by_group(threshold.value), self.by_group.names
+            tables = LabelSummary.of_rows(rows.truth, rows.output, rows.design, False, rows.group, len(names))
+            by_group = GroupSummary(names, replace(tables, optimism=threshold.optimism), _rows_in(self.by_group))
         sign = "≤" if self.ranking.lower else "≥"
         columns = {**context.columns, "predicted": f"{context.columns.get('score', 'score')} {sign} {threshold}"}
         return BinaryResult(replace(context, columns=columns), summary, by_group)
+
+    def _calls_by_group(self, threshold: float) -> Rows:
+        assert self.by_group is not None
+        rows = self.by_group.rows
+        calls = reaches(rows.output, threshold, self.ranking.lower)
+        return replace(rows, outputs={"": calls}, group=self.by_group.codes())
 
     # Metrics.
 
@@ -164,7 +172,7 @@ class ScoreResult(Result):
         def plain() -> ScoreResult:
             context = replace(self.context, prevalence=None, rules=())
             cut = threshold and replace(threshold, optimism=None)
-            return ScoreResult(context, self.ranking, cut, None, self._probabilities)
+            return type(self)(context, self.ranking, cut, None, self._probabilities)
 
         return self._cache.fetch(("as counted",), plain)
 
@@ -243,15 +251,23 @@ class ScoreGroups(Groups):
 
     def __init__(self, whole: ScoreResult, by_group: GroupedRows) -> None:
         super().__init__(whole, by_group.names)
-        self.by_group = by_group
+        self.by_group, self.sizes = by_group, _rows_in(by_group)
 
     def _ranked(self, rows: Rows, paired: bool) -> Ranking:
         return Ranking.of_rows(rows.truth, rows.output, rows.design, self.whole.ranking.lower, paired)
 
+    def ranking_of(self, group: int) -> Ranking:
+        return self._ranked(self.by_group.member(group), self.whole.ranking.paired)
+
+    def ranking_without(self, group: int) -> Ranking:
+        return self._ranked(self.by_group.rest(group), paired=False)
+
+    def rest_on_grid(self, member: Ranking) -> Ranking:
+        return remainder(self.whole.ranking, member, grid_of(self.whole.ranking))
+
     def build(self, group: int) -> ScoreResult:
-        whole, rows = self.whole, self.by_group.member(group)
-        ranking = self._ranked(rows, whole.ranking.paired)
-        member = ScoreResult(self.context(rows.design.size), ranking, whole.threshold, None, whole.are_probabilities)
+        whole, context = self.whole, self.context(int(self.sizes[group]))
+        member = type(whole)(context, self.ranking_of(group), whole.threshold, None, whole.are_probabilities)
         if whole.cut is not None:
             member._cache[("cut",)] = whole.cut.groups[self.names[group]]
         return member
@@ -261,22 +277,27 @@ class ScoreGroups(Groups):
             return self.whole.cut.grouping.sides(metric)
         return super().sides(metric)
 
-    def _on_grid(self, group: int) -> bool:
-        starts = self.by_group.starts
-        return bool(len(self.names) * starts[-1] > _EXACT_RESTS and starts[group + 1] - starts[group] < starts[-1] / 10)
+    def is_minor(self, group: int) -> bool:
+        return bool(self.sizes[group] < self.sizes.sum() / 10)
+
+    def on_grid(self, group: int) -> bool:
+        return self.is_minor(group) and len(self.names) * self._rows_to_rank() > _EXACT_RESTS
+
+    def _rows_to_rank(self) -> int:
+        return self.by_group.rows.design.size
 
     def rest(self, group: int) -> ScoreResult:
-        if not self._on_grid(group):
-            return ScoreResult(self.context(), self._ranked(self.by_group.rest(group), paired=False))
-        whole, member = self.whole.ranking, self.member(group)
+        if not self.on_grid(group):
+            return type(self.whole)(self.context(), self.ranking_without(group))
+        member = self.member(group)
         assert isinstance(member, ScoreResult)
         context = replace(self.context(), policy=replace(self.whole.context.policy, interval="none"))
-        return ScoreResult(context, remainder(whole, member.ranking, grid_of(whole)))
+        return ScoreResult(context, self.rest_on_grid(member.ranking))
 
     def rest_bounds(self, group: int, metric: Metric) -> Bounds:
         """Among many rows and groups, a small group's rest is ranked on a grid, and is about as sure as the whole."""
         rest = super().rest_bounds(group, metric)
-        if len(self.names) == 2 or not self._on_grid(group):
+        if len(self.names) == 2 or not self.on_grid(group):
             return rest
         whole = self.whole.bounds(metric)
         stretch = (1 - self.member(group).cases / self.whole.cases) ** -0.5
@@ -286,6 +307,12 @@ class ScoreGroups(Groups):
             return rest.value + stretch * (low - whole.value), rest.value + stretch * (high - whole.value)
 
         return Bounds(rest.value, whole.method, limits, rest.reason)
+
+
+def _rows_in(by_group: GroupedRows) -> Array:
+    """How many rows of the user's data each group has."""
+    repeats = by_group.rows.design.repeats
+    return np.diff(by_group.starts) if repeats is None else np.add.reduceat(repeats, by_group.starts[:-1])
 
 
 def costs_of(cost_fp: object, cost_fn: object) -> tuple[float, float] | None:

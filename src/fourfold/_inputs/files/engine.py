@@ -6,15 +6,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fourfold._core.arrays import Array
-from fourfold._core.errors import InputError, option, printable, shown
+from fourfold._core.errors import printable
+from fourfold._inputs.files.memory import bytes_allowed
 from fourfold._inputs.files.source import Scratch
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
 
 PROGRESS: ContextVar[Callable[[float], None] | None] = ContextVar("progress", default=None)
 """Called from another thread, while a pass over a file lasts, with the share of it that is done."""
 _PROGRESS_EVERY = 0.2
+# DuckDB needs about this much for each thread before it can spill to disk.
+_MEMORY_PER_THREAD = 250_000_000
+# The rest of the limit is for Python, and for what DuckDB does not count.
+_DUCKDB_SHARE = 0.6
 
 
 class Engine:
@@ -22,31 +30,30 @@ class Engine:
         import duckdb
 
         self.scratch = Scratch()
+        memory = max(int(bytes_allowed(memory_limit) * _DUCKDB_SHARE), _MEMORY_PER_THREAD)
         self.connection = duckdb.connect(
             config={
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
                 "python_enable_replacements": False,
                 "temp_directory": str(self.scratch.file()),
+                "memory_limit": f"{memory}B",
             }
         )
         self.run(f"set enable_progress_bar_print = false; set enable_progress_bar = {PROGRESS.get() is not None}")
         # This optimizer lifts costly work out of branches that few rows take, which makes a scan 4 times slower.
         self.run("set disabled_optimizers = 'common_subexpressions'")
-        if memory_limit is not None:
-            try:
-                self.run(f"set memory_limit = {literal(memory_limit)}")
-            except duckdb.Error as error:
-                fix = option("memory_limit", "2GB")
-                raise InputError(f"{shown(memory_limit)} is no amount of memory. Write it like {fix}.") from error
+        (threads,) = self.values("select current_setting('threads')")
+        if threads > memory // _MEMORY_PER_THREAD:
+            self.run(f"set threads = {memory // _MEMORY_PER_THREAD}")
 
     def run(self, sql: str) -> None:
         with self._watched():
             self.connection.execute(sql)
 
-    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+    def rows(self, query: "str | DuckDBPyRelation") -> list[tuple[Any, ...]]:
         with self._watched():
-            return self.connection.sql(sql).fetchall()
+            return (self.connection.sql(query) if isinstance(query, str) else query).fetchall()
 
     def values(self, sql: str) -> list[Any]:
         return [row[0] for row in self.rows(sql)]

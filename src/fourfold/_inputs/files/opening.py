@@ -9,6 +9,7 @@ import numpy as np
 from fourfold._core.errors import InputError, option, shown
 from fourfold._inputs.codes import encode_objects
 from fourfold._inputs.columns import Column, Columns, FileOptions, Labels, Wanted
+from fourfold._inputs.files.memory import bytes_allowed
 from fourfold._inputs.files.parquet import Parquet
 from fourfold._inputs.files.records import Records
 from fourfold._inputs.files.scan import Scan
@@ -21,6 +22,8 @@ from fourfold._inputs.sequences import column_of
 from fourfold._inputs.series import Values
 from fourfold._inputs.text import is_missing_text
 
+# With the copies that sorting and intervals make.
+_BYTES_PER_ROW = {"labels": 16, "numbers": 64, "keys": 96}
 _SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|NAME\?|GETTING_DATA|(NULL|NUM|REF|VALUE|SPILL|CALC)!)|Err:5\d\d")
 
 
@@ -39,6 +42,7 @@ def open_table(source: Source, wanted: Sequence[Wanted], options: FileOptions) -
 
 
 def read_file(wanted: Sequence[Wanted], data: str | os.PathLike[str], options: FileOptions, *, tally: bool) -> Columns:
+    allowed = bytes_allowed(options.memory_limit)
     source = Source.of(data)
     table = open_table(source, wanted, options)
     if isinstance(table, Grid):
@@ -50,12 +54,24 @@ def read_file(wanted: Sequence[Wanted], data: str | os.PathLike[str], options: F
         ]
         found = Columns(columns, None, source.files)
     else:
-        found = Scan(table, wanted, options).fetch(tally=tally)
+        scan = Scan(table, wanted, options)
+        if tally and _bytes_needed(scan) > allowed:
+            from fourfold._inputs.files.streaming import stream
+
+            found = stream(scan, wanted)
+        else:
+            found = scan.fetch(tally=tally)
     _refuse_second_header(found)
     for each in found.columns:
         if isinstance(each, Labels):
             _refuse_errors(each.name, each.values, each.place)
     return found
+
+
+def _bytes_needed(scan: Scan) -> int:
+    """To evaluate the rows in memory. Labels alone need none, since they are tallied as they are read."""
+    kinds = [each.kind for each, _ in scan.found]
+    return 0 if set(kinds) == {"labels"} else scan.table.row_count() * sum(_BYTES_PER_ROW[kind] for kind in kinds)
 
 
 def _cells(grid: Grid, at: int, wanted: Wanted, options: FileOptions) -> Column:

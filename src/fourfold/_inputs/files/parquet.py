@@ -13,6 +13,8 @@ _FILE = "fourfold_file_name"
 
 
 class Parquet(Streamed):
+    is_text = False
+
     def __init__(self, source: Source, options: FileOptions) -> None:
         super().__init__(source, options.memory_limit)
         self.attempt(self._describe)
@@ -35,6 +37,10 @@ class Parquet(Streamed):
     def select(self) -> str:
         columns = ", ".join(f"{column} as c{at}" for at, column in enumerate(self._columns))
         return f"select {columns} from {self._scan})"
+
+    def row_count(self) -> int:
+        query = f"select sum(num_rows) from parquet_file_metadata({self._paths})"
+        return int(self.attempt(lambda: self.engine.values(query))[0])
 
     def place(self, row: int, column: int) -> str:
         if self.source.path.is_dir():

@@ -6,17 +6,17 @@ not foresee stops that pass, and the whole file is surveyed.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError, shown
 from fourfold._inputs.columns import MOST_LABELS, Column, Columns, FileOptions, Labels, Wanted, too_many
-from fourfold._inputs.files.engine import literal
+from fourfold._inputs.files.engine import exact_path, literal
 from fourfold._inputs.files.tables import Streamed
 from fourfold._inputs.names import find_columns
 from fourfold._inputs.sequences import column_of
@@ -34,6 +34,7 @@ from fourfold._inputs.text import (
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
+T = TypeVar("T")
 SAMPLED_ROWS = 20_000
 _UNFORESEEN = "error('fourfold: unforeseen value')"
 _NEW_LABEL = "error('fourfold: unforeseen label')"
@@ -63,16 +64,29 @@ class Scan:
         self._used = [f"c{at}" for at in sorted({at for _, at in self.found})]
 
     def relation(self) -> "DuckDBPyRelation":
-        """The columns that were found, as v0, v1, ..., NULL where missing, after a check of the whole file.
+        """The columns that were found, as v0, v1, ..., after a check of the whole file, to be queried many times.
 
-        Labels are codes into `typed[i].labels`. Ids are equal where they mean the same.
+        Labels are codes into `typed[i].labels`. Ids are equal where they mean the same. Others are NULL if missing.
         """
-        self.table.attempt(lambda: self._survey(self.rows()))
-        columns = []
-        for typed in self.typed:
-            absent = ", ".join(str(code) for code, label in enumerate(typed.labels) if label is None)
-            columns.append(f"case when {typed.sql} not in ({absent}) then {typed.sql} end" if absent else typed.sql)
-        return self.engine.connection.sql(_select(columns, self.rows()))
+        copy = self.engine.scratch.file()
+
+        def select(rows: str) -> str:
+            return _select([typed.sql for typed in self.typed], rows)
+
+        def write(rows: str) -> None:
+            self.engine.run(f"copy ({select(rows)}) to {literal(str(copy))} (format parquet)")
+
+        if self.table.is_text or any(self.table.types[at].startswith(("VARCHAR", "DEC")) for at in self._numeric()):
+            self.table.attempt(lambda: self._hopefully(write, write))
+            query = f"from read_parquet({exact_path(copy)}, hive_partitioning = false)"
+        else:
+            self.table.attempt(lambda: self._hopefully(lambda _: self._survey(self.rows()), lambda _: None))
+            query = select(self.rows())
+        self.engine.run("reset disabled_optimizers")
+        return self.engine.connection.sql(query)
+
+    def _numeric(self) -> list[int]:
+        return [at for each, at in self.found if each.kind == "numbers"]
 
     def fetch(self, *, tally: bool) -> Columns:
         """The columns in memory. If all are labels they may be tallied, and then any number of rows fits."""
@@ -105,6 +119,13 @@ class Scan:
         return f"(from ({self.table.select()}) where {test})"
 
     def _arrays(self, tally: bool) -> list[Array]:
+        return self._hopefully(self._tally, None) if tally else self._hopefully(self._query, self._query)
+
+    def _hopefully(self, first: Callable[[str], T], again: Callable[[str], T] | None) -> T:
+        """One pass on the verdicts of the first rows, and if they fail, another on those of all rows.
+
+        Without `again`, `first` comes to its own verdicts.
+        """
         import duckdb
 
         used = ", ".join(self._used)
@@ -115,7 +136,7 @@ class Scan:
         try:
             self._survey("head", partial=True)
             try:
-                return self._tally(rows) if tally else self._query(rows)
+                return first(rows)
             except duckdb.Error as error:
                 if "fourfold: unforeseen label" not in str(error):
                     raise
@@ -123,16 +144,16 @@ class Scan:
             for index, (each, at) in enumerate(self.found):
                 if each.kind == "labels":
                     self.typed[index] = self._labels(each, at, rows)
-            return self._query(rows)
+            return (again or first)(rows)
         except BadNumber:
             pass
         except duckdb.Error as error:
             if "fourfold: unforeseen" not in str(error):
                 raise
-        if tally:
-            return self._tally(self.rows())
+        if again is None:
+            return first(self.rows())
         self._survey(self.rows())
-        return self._query(self.rows())
+        return again(self.rows())
 
     def _query(self, rows: str) -> list[Array]:
         columns = [typed.sql for typed in self.typed]

@@ -36,6 +36,8 @@ class Streamed(ABC):
     separator: str = ","
     has_empty_rows = False
     """Whether the format can have rows of nothing but separators, which are not data."""
+    is_text = True
+    """Whether every pass over the file has to parse all of it again."""
 
     def __init__(self, source: Source, memory_limit: str | None) -> None:
         self.source = source
@@ -44,6 +46,13 @@ class Streamed(ABC):
     @abstractmethod
     def select(self) -> str:
         """A query for all rows in the file's order, with the columns c0, c1, ..."""
+
+    def row_count(self) -> int:
+        """About how many rows there are. For text, the first megabyte tells how long one is."""
+        with self.source.reading():
+            start = self.source.start(1 << 20)
+            ends = max(start.count(b"\n"), start.count(b"\r"), start.count(b"}"), 1)
+            return self.source.path.stat().st_size * ends // max(len(start), 1)
 
     @abstractmethod
     def place(self, row: int, column: int) -> str:

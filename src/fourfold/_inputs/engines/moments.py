@@ -1,0 +1,215 @@
+"""The exact moments of a value per case, worked out inside an engine.
+
+Ranks need no sort of all rows. The engine ranks within each cell of the grid, and the cells above, whose totals are
+known, give the offset. A running sum of terms is split likewise, and its offset is added to the cell's moments here.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import narwhals as nw
+import numpy as np
+
+from fourfold._core.arrays import Array
+from fourfold._core.errors import InputError
+from fourfold._inputs.engines.table import Frame, only_where
+from fourfold._inputs.engines.tallies import Tallier
+from fourfold._summaries.moments import Moments
+from fourfold._summaries.ranking import tail_sums
+from fourfold._summaries.remote import Ask, Part, Standing, Terms
+from fourfold._summaries.rows import Rows
+
+# Columns are named for the class: w0 is the weight of the positives and w1 of the negatives, as in `Moments`.
+_CLASSES = (0, 1)
+
+
+def changed() -> InputError:
+    return InputError(
+        "The data gave other rows when it was read again. It is read several times, so it must not change, and a "
+        "query must not draw at random. Save or cache it first, then evaluate again."
+    )
+
+
+@dataclass(frozen=True)
+class Ranked:
+    tallier: Tallier
+    rows: Frame
+    cell_of_score: nw.Expr
+    lower: bool
+    grid: Rows
+    group: Array
+    cell: Array
+    """With `group`, for each row of the grid."""
+
+    def moments(self, wanted: Sequence[tuple[Part, Ask]]) -> dict[tuple[Part, Ask], Moments]:
+        """Each formula is worked out for every part in one query, with that part's own numbers."""
+        parts = list(dict.fromkeys(part for part, _ in wanted))
+        slots: dict[tuple[object, int], dict[Part, Ask]] = {}
+        seen = Counter[tuple[Part, object]]()
+        for part, ask in dict.fromkeys(wanted):
+            slots.setdefault((ask.formula, seen[part, ask.formula]), {})[part] = ask
+            seen[part, ask.formula] += 1
+        asks = [[slot.get(part, next(iter(slot.values()))) for part in parts] for slot in slots.values()]
+        found = _Query(self, parts, asks).moments()
+        return {(part, each[p]): found[k][p] for k, each in enumerate(asks) for p, part in enumerate(parts)}
+
+
+class _Query:
+    def __init__(self, ranked: Ranked, parts: Sequence[Part], asks: Sequence[Sequence[Ask]]) -> None:
+        """`asks` has a row for each formula, with an entry for each part."""
+        self.ranked, self.table, self.parts, self.asks = ranked, ranked.tallier.table, parts, asks
+        self.weighted = any(part.weighted for part in parts)
+        self.clustered = self.table.first("cluster") is not None
+        self.totals = np.array([self._cell_totals(part) for part in parts])
+        """By part, class and cell."""
+        self.filled = np.nonzero(self.totals.any(1))
+        # A key that is the same on every row would only cost time.
+        self.part = ["part"] * (ranked.grid.group is not None)
+        self.bucket = [*self.part, "cell"]
+        self.rows = self._rows()
+        self.running: list[str] = []
+        self.values = self._values()
+
+    def _cell_totals(self, part: Part) -> Array:
+        ranked, design = self.ranked, self.ranked.grid.design
+        weights = (design.totals() if part.weighted else design.case_counts()) * np.isin(ranked.group, part.groups)
+        cells = int(ranked.cell.max()) + 1
+        return np.array([np.bincount(ranked.cell, weights * (ranked.grid.truth == 1 - c), cells) for c in _CLASSES])
+
+    def _rows(self) -> Frame:
+        """Each row once for each part that holds it, with its weight `w` and squared weight `q` under its class."""
+        rows = self.ranked.rows
+        cases = nw.col("cases" if "cases" in self.ranked.tallier.sums else "repeats").cast(nw.Float64)
+        sums = {"w": nw.col("weights"), "q": nw.col("squares")} if self.weighted else {"w": cases}
+        if self.part:
+            pairs = [(group, p, part.weighted) for p, part in enumerate(self.parts) for group in part.groups]
+            members = dict(zip(("group", "part", "weighted"), np.transpose(pairs), strict=True))
+            rows = rows.join(self.table.small(members), on="group")
+            if self.weighted:
+                sums = {name: nw.when(nw.col("weighted") == 1).then(e).otherwise(cases) for name, e in sums.items()}
+        columns = {f"{name}{c}": only_where(nw.col("truth") == 1 - c, sums[name]) for name in sums for c in _CLASSES}
+        self.weights = list(columns)
+        return rows.select(*self.part, "score", *["cluster"] * self.clustered, **columns)
+
+    def _by_bucket(self, columns: dict[str, Array]) -> Frame:
+        """A table to join, from arrays by part and cell."""
+        keys = dict(zip(("part", "cell"), self.filled, strict=True))
+        values = {name: np.broadcast_to(each, self.totals[:, 0].shape)[self.filled] for name, each in columns.items()}
+        return self.table.small({name: keys[name] for name in self.bucket} | values)
+
+    def _from_top(self, name: str) -> nw.Expr:
+        return nw.col(name).cum_sum(reverse=not self.ranked.lower).over(*self.bucket, order_by="score")
+
+    def _values(self) -> Frame:
+        """Each distinct score with its values `u`, but for the offsets of running sums."""
+        scores, ranks = self.rows, any(each[0].ranked for each in self.asks)
+        if ranks or self.clustered:
+            scores = scores.group_by(*self.part, "score").agg(nw.col(*self.weights).sum())
+        scores = scores.with_columns(cell=self.ranked.cell_of_score)
+        if ranks:
+            scores = scores.with_columns(**{f"within{c}": self._from_top(f"w{c}") for c in _CLASSES})
+        known = {f"above{c}": tail_sums(self.totals[:, c])[:, 1:] for c in _CLASSES}
+        numbers: list[list[nw.Expr]] = []
+        for k, asks in enumerate(self.asks):
+            given = {f"n{k}_{j}": np.array(each)[:, None] for j, each in enumerate(zip(*(a.numbers for a in asks)))}
+            known |= given
+            numbers.append([nw.col(name) for name in given])
+        scores = scores.join(self._by_bucket(known), on=self.bucket)
+        tp, fp = (nw.col(f"within{c}") + nw.col(f"above{c}") for c in _CLASSES)
+        standing, risk = Standing(nw.col("w0"), nw.col("w1"), tp, fp), nw.col("score").cast(nw.Float64)
+        own, running = {}, {}
+        for k, (ask, *_) in enumerate(self.asks):
+            if ask.ranked:
+                terms = ask.formula(standing, *numbers[k])
+            else:
+                terms = Terms((ask.formula(risk, 1, *numbers[k]), ask.formula(risk, 0, *numbers[k])))
+            own |= {f"{k}_{c}": terms.own[c] for c in _CLASSES}
+            running |= {f"{k}_{c}": each for c, each in enumerate(terms.running or ())}
+        self.running = list(running)
+        if running:
+            # The sum up to a score is the cell's total less the sum above it, and so the order stays the same.
+            scores = scores.with_columns(**{f"r{name}": each for name, each in running.items()})
+            scores = scores.with_columns(**{f"top{name}": self._from_top(f"r{name}") for name in running})
+            own |= {name: own[name] + (nw.col(f"r{name}") - nw.col(f"top{name}")) for name in running}
+        values = {f"u{name}": only_where(nw.col(f"w{name[-1]}") > 0, each) for name, each in own.items()}
+        return scores.select(*self.bucket, "score", *self.weights, *(f"r{name}" for name in running), **values)
+
+    def moments(self) -> list[list[Moments]]:
+        """By formula and part."""
+        names = [f"{k}_{c}" for k in range(len(self.asks)) for c in _CLASSES]
+        square = "q" if self.weighted else "w"
+        columns = {name: nw.col(name) for name in (*self.weights, *(f"r{name}" for name in self.running))}
+        for name in names:
+            value, c = nw.col(f"u{name}"), name[-1]
+            columns |= {f"{w}u{name}": nw.col(f"{w}{c}") * value for w in ("w", square)}
+            columns[f"uu{name}"] = nw.col(f"{square}{c}") * value * value
+        sums = self._added(self.values, self.bucket, columns, self.totals[:, 0].shape)
+        if not np.allclose(np.stack([sums["w0"], sums["w1"]], 1), self.totals, rtol=1e-7, atol=0):
+            raise changed()
+        shifts = {name: np.cumsum(sums[f"r{name}"], 1) for name in self.running}
+        found = []
+        with np.errstate(invalid="ignore"):
+            for name in names:
+                shift, w, q, qu = (
+                    shifts.get(name, 0),
+                    sums[f"w{name[-1]}"],
+                    sums[square + name[-1]],
+                    sums[f"{square}u{name}"],
+                )
+                moved = sums[f"uu{name}"] + shift * (2 * qu + shift * q) if name in shifts else sums[f"uu{name}"]
+                found.append([each.sum(1) for each in (w, sums[f"wu{name}"] + shift * w, q, qu + shift * q, moved)])
+        by_class = np.reshape(found, (len(self.asks), 2, 5, -1)).transpose(0, 3, 1, 2)
+        units, products = self._clusters(names, shifts) if self.clustered else self._cases()
+        return [
+            [
+                Moments(
+                    units[p, :2], units[p, 2], each[:, :2], each[:, 2:], None if products is None else products[k, p]
+                )
+                for p, each in enumerate(by_part)
+            ]
+            for k, by_part in enumerate(by_class)
+        ]
+
+    def _cases(self) -> tuple[Array, None]:
+        grid = self.ranked.grid
+        counts = (grid.design.case_counts() * np.isin(self.ranked.group, part.groups) for part in self.parts)
+        cases = np.array([np.bincount(grid.truth, each, 2)[::-1] for each in counts])
+        return np.column_stack([cases, cases.sum(1)]), None
+
+    def _clusters(self, names: Sequence[str], shifts: dict[str, Array]) -> tuple[Array, Array]:
+        """By part, the clusters with a positive, a negative and either; and by formula and part, the products."""
+        values = self.values
+        if shifts:
+            values = values.join(self._by_bucket({f"shift{n}": each for n, each in shifts.items()}), on=self.bucket)
+            values = values.with_columns(**{f"u{n}": nw.col(f"u{n}") + nw.col(f"shift{n}") for n in shifts})
+        keys = [*self.part, "score"]
+        rows = self.rows.join(values.select(*keys, *(f"u{name}" for name in names)), on=keys)
+        own = {f"u{n}": only_where(nw.col(f"w{n[-1]}") > 0, nw.col(f"w{n[-1]}") * nw.col(f"u{n}")) for n in names}
+        clusters = rows.with_columns(**own).group_by(*self.part, "cluster").agg(nw.col("w0", "w1", *own).sum())
+        one = nw.lit(1.0, nw.Float64)
+        columns = {f"units{c}": only_where(nw.col(f"w{c}") > 0, one) for c in _CLASSES} | {"units2": one}
+        vectors = [("w0", f"u{k}_0", "w1", f"u{k}_1") for k in range(len(self.asks))]
+        for vector in vectors:
+            columns |= {_pair(a, b): nw.col(a) * nw.col(b) for a, b in combinations_with_replacement(vector, 2)}
+        sums = self._added(clusters, self.part, columns, (len(self.parts),))
+        products = np.array([[[sums[_pair(a, b)] for b in vector] for a in vector] for vector in vectors])
+        return np.transpose([sums[f"units{c}"] for c in range(3)]), products.transpose(0, 3, 1, 2)
+
+    def _added(
+        self, rows: Frame, keys: Sequence[str], columns: dict[str, nw.Expr], shape: tuple[int, ...]
+    ) -> dict[str, Array]:
+        """The columns' sums, as arrays by part and any further key."""
+        rows, sums = rows.select(*keys, **columns), nw.col(*columns).sum()
+        found = self.table.fetch(rows.group_by(*keys).agg(sums) if keys else rows.select(sums))
+        size = len(found[next(iter(columns))])
+        places = tuple(np.array(found.get(key, [0] * size), np.intp) for key in ("part", "cell")[: len(shape)])
+        dense = {name: np.zeros(shape) for name in columns}
+        for name, each in dense.items():
+            each[places] = np.array(found[name], float)
+        return dense
+
+
+def _pair(a: str, b: str) -> str:
+    return "by".join(sorted((a, b)))

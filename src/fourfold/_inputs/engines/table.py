@@ -1,0 +1,142 @@
+"""The wanted columns inside an engine, cleaned so that the input rules mean the same there."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import and_
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+
+from fourfold._core.arrays import Array
+from fourfold._core.errors import InputError, shown
+from fourfold._inputs.codes import plain
+from fourfold._inputs.columns import Wanted
+from fourfold._inputs.engines.backends import Backend, backend_of
+from fourfold._inputs.names import find_columns
+from fourfold._inputs.text import ID_WITH_ZEROS
+
+Frame = nw.LazyFrame[Any]
+Fetched = dict[str, Sequence[Any]]
+_NO_ORDER = "some row (a lazy frame's rows have no order)"
+
+
+@dataclass(frozen=True)
+class Field:
+    """One wanted column."""
+
+    wanted: Wanted
+    name: str
+    """The user's name for it."""
+    key: str
+    """Its name in the engine, where it is null if missing."""
+    dtype: nw.dtypes.DType
+    """The type that it came in."""
+    label: Callable[[Any], object]
+    """The label that one of its values in the engine stands for."""
+    place: Callable[[Any], str]
+    """Where a value is, or with None a missing one, for a message. May be slow."""
+
+    @property
+    def column(self) -> nw.Expr:
+        return nw.col(self.key)
+
+
+@dataclass(frozen=True)
+class Table:
+    frame: Frame
+    backend: Backend
+    fields: Sequence[Field | None]
+    """One for each `Wanted`; None for an optional column that is not there."""
+
+    @classmethod
+    def of_frame(cls, frame: Frame, wanted: Sequence[Wanted]) -> "Table":
+        backend, native = backend_of(frame), frame.to_native()
+        names = backend.names(native)
+        places = find_columns(wanted, names)
+        found = [at for at in places if at is not None]
+        return cls.of(
+            backend.pick(native, found), backend, wanted, [None if at is None else names[at] for at in places]
+        )
+
+    @classmethod
+    def of(cls, native: Any, backend: Backend, wanted: Sequence[Wanted], names: Sequence[str | None]) -> "Table":
+        """`native` has the columns that were found, in order, as v0, v1, ..."""
+        frame = nw.from_native(native)
+        types = iter(frame.collect_schema().items())
+        fields: list[Field | None] = []
+        for each, name in zip(wanted, names, strict=True):
+            if name is None:
+                fields.append(None)
+                continue
+            key, dtype = next(types)
+            label = _float32_label if dtype == nw.Float32 else plain
+            fields.append(Field(each, name, key, dtype, label, lambda _: _NO_ORDER))
+        return cls(frame.select(_cleaned(each).alias(each.key) for each in fields if each), backend, fields)
+
+    def having(self, *roles: str) -> list[Field]:
+        return [each for each in self.fields if each and each.wanted.role in roles]
+
+    def first(self, role: str) -> Field | None:
+        return next(iter(self.having(role)), None)
+
+    def fetch(self, query: Frame) -> Fetched:
+        """The columns of a query's answer, which must be short."""
+        native = query.to_native()
+        names, rows = self.backend.names(native), self.backend.rows(native)
+        return dict(zip(names, zip(*rows, strict=True) if rows else [()] * len(names), strict=True))
+
+    def small(self, columns: Mapping[str, Array]) -> Frame:
+        """Numbers of ours, as a frame that the engine can join."""
+        wide = {name: each.astype(float if each.dtype.kind == "f" else np.int64) for name, each in columns.items()}
+        frame: Frame = nw.from_native(self.backend.table(self.frame.to_native(), wide))
+        return frame
+
+
+def _cleaned(field: Field) -> nw.Expr:
+    column, dtype, kind = field.column, field.dtype, field.wanted.kind
+    if dtype.is_nested():
+        raise InputError(f"{shown(field.name)} needs one value per row, but holds lists or records.")
+    if dtype.is_float():
+        # In SQL engines NaN is a number above all others.
+        return nw.when(~column.is_nan()).then(column.cast(nw.Float64))
+    if isinstance(dtype, nw.Decimal) and dtype.scale and kind != "keys":
+        # By way of text, since engines round a decimal to a float in different ways.
+        return column.cast(nw.String).cast(nw.Float64)
+    if dtype.is_numeric():
+        return column
+    if dtype == nw.Boolean:
+        return column.cast(nw.Int8) if kind == "numbers" else column
+    if kind == "numbers":
+        raise InputError(
+            f"{shown(field.name)} is the {field.wanted.role}, but its type is {dtype}. In a lazy frame, text is not "
+            "read as numbers: cast the column to a numeric type first."
+        )
+    text = column if dtype == nw.String else column.cast(nw.String)
+    if kind == "labels":
+        return text
+    text = text.str.strip_chars()
+    return nw.when(text.str.contains(ID_WITH_ZEROS)).then(text.str.replace_all(r"\.0+$", "")).otherwise(text)
+
+
+def _float32_label(value: float | None) -> object:
+    return None if value is None else plain(np.float32(value))
+
+
+def number(value: float) -> nw.Expr:
+    """A float, to its last bit. Written plainly into SQL, it would be read as a decimal."""
+    return nw.lit(repr(float(value))).cast(nw.Float64)
+
+
+def literal(value: object) -> nw.Expr:
+    return number(value) if isinstance(value, float) else nw.lit(value)  # type: ignore[arg-type]
+
+
+def all_of(conditions: Sequence[nw.Expr]) -> nw.Expr:
+    return reduce(and_, conditions)
+
+
+def only_where(condition: nw.Expr, value: nw.Expr) -> nw.Expr:
+    """A float, and 0 in its place on the other rows, whatever it is there."""
+    return nw.when(condition).then(value).otherwise(nw.lit(0.0, nw.Float64))
