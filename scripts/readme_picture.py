@@ -36,7 +36,7 @@ def main() -> None:
     picture = Image.new("RGB", (2 * WIDTH + GAP, bottom - top), "#dde2e8")
     picture.paste(page.crop((0, 0, WIDTH, bottom - top)), (0, 0))
     picture.paste(page.crop((0, top, WIDTH, bottom)), (WIDTH + GAP, 0))
-    picture.quantize(256, Image.Quantize.FASTOCTREE).save(PICTURE, optimize=True)
+    picture.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(PICTURE, optimize=True)
 
 
 if __name__ == "__main__":

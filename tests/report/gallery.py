@@ -16,6 +16,13 @@ PATIENT = _RANDOM.integers(0, 150, SIZE)
 GRADE = np.digitize(MARKER, [-1, 0, 1, 2]) + 1
 CALL = np.where(_RANDOM.random(SIZE) < 0.05, "invalid", np.where(RISK > 0.3, "yes", "no"))
 WORDS = np.where(TRUTH, "yes", "no")
+ANIMALS = np.array(["cat", "dog", "guinea pig", "horse", "rabbit"])
+ANIMAL = _RANDOM.choice(5, SIZE, p=[0.35, 0.3, 0.2, 0.1, 0.05])
+ODDS = np.exp(_RANDOM.normal(2 * np.eye(5)[ANIMAL]))
+CHANCES = ODDS / ODDS.sum(1, keepdims=True)
+GUESS = np.where(_RANDOM.random(SIZE) < 0.3, _RANDOM.integers(0, 5, SIZE), ANIMAL)
+TAGS = _RANDOM.random((SIZE, 4)) < 0.3
+MANY = _RANDOM.integers(0, 1000, 20_000)
 
 RESULTS = {
     "counts": lambda: ff.from_counts(tp=125, fp=10, fn=15, tn=50),
@@ -38,5 +45,11 @@ RESULTS = {
     "models": lambda: ff.compare(TRUTH, predicted={"old": OTHER > 0.3, "new": RISK > 0.3}, by=SITE),
     "scores": lambda: ff.compare(TRUTH, score={"old": OTHER, "new": RISK, "grade": GRADE / 6}),
     "cuts": lambda: ff.compare(TRUTH, score={"old": OTHER, "new": MARKER}, threshold={"old": 0.3, "new": 0.8}),
+    "classes": lambda: ff.evaluate(ANIMALS[ANIMAL], ANIMALS[GUESS], by=SITE, weight=WEIGHT),
+    "class-scores": lambda: ff.evaluate(ANIMALS[ANIMAL], score=CHANCES, labels=list(ANIMALS), prevalence="balanced"),
+    "class-models": lambda: ff.compare(ANIMAL, predicted={"old": GUESS, "new": CHANCES.argmax(1)}),
+    "100-classes": lambda: ff.evaluate(MANY % 100, np.where(MANY % 7, MANY, np.roll(MANY, 1)) % 100),
+    "1000-classes": lambda: ff.evaluate(MANY, np.where(np.arange(len(MANY)) % 4, MANY, np.roll(MANY, 1))),
+    "labels": lambda: ff.evaluate(TAGS, TAGS ^ (np.roll(TAGS, 1, 0) & np.roll(TAGS, 2, 0))),
     "studies": lambda: ff.compare_independent({"a": RESULTS["counts"](), "b": RESULTS["perfect"]()}),
 }

@@ -107,6 +107,14 @@ def test_a_few_dozen_groups_are_all_listed(tmp_path):
     assert all(f"| {name}" in text for name in names)
 
 
+@pytest.mark.parametrize("ending", ["html", "pdf", "docx"])
+def test_long_and_many_names_still_fit(ending, tmp_path):
+    names = np.array([f"{'病院 long name ' * 150}{i}" for i in range(21)])
+    result = ff.evaluate(TRUTH, RISK > 0.3, by=names[np.arange(SIZE) % 21], metric=["sensitivity", "specificity"])
+    result.save(tmp_path / f"a.{ending}")
+    assert (tmp_path / f"a.{ending}").stat().st_size < (400_000 if ending == "html" else 4_000_000)
+
+
 def test_an_unknown_ending_is_refused_with_the_known_ones(tmp_path):
     with pytest.raises(ff.InputError, match=r"End its name with \.html, \.docx"):
         RESULTS["counts"]().save(tmp_path / "report.doc")

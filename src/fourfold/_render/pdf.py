@@ -35,7 +35,7 @@ from fourfold._core.errors import printable
 from fourfold._core.figures import Figure
 from fourfold._render import fonts
 from fourfold._render.paper import Part, filled, parts
-from fourfold._render.plots.draw import WIDTH, height
+from fourfold._render.plots.draw import fitted
 from fourfold._render.plots.images import image
 
 _MARGIN = 18 * mm
@@ -128,9 +128,9 @@ def _table(part: Part, number: int, shaded: bool) -> list[platypus.Flowable]:
 
 
 def _figure(figure: Figure, number: int) -> list[platypus.Flowable]:
-    width = 74 * mm  # three rows of figures then fit a page
+    size = fitted(figure.drawing, 74 * mm, 205 * mm)  # at this width, three rows of figures fit a page
     png = io.BytesIO(image([figure], "png", titled=False, dpi=200))
-    picture = platypus.Image(png, width, width * height(figure.drawing) / WIDTH)
+    picture = platypus.Image(png, *size)
     return [picture, _paragraph(_SMALL, figure.caption, f"Figure {number}. {figure.title}. ")]
 
 

@@ -115,10 +115,12 @@ def _add_table(file: File, part: Part, numbers: Iterator[int]) -> None:
 
 
 def _add_figure(file: File, figure: Figure, number: int) -> None:
+    from fourfold._render.plots.draw import fitted
     from fourfold._render.plots.images import image
 
+    width, _ = fitted(figure.drawing, 100, 215)
     paragraph = file.add_paragraph()
     paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
-    picture = paragraph.add_run().add_picture(io.BytesIO(image([figure], "png", titled=False, dpi=300)), width=Mm(100))
+    picture = paragraph.add_run().add_picture(io.BytesIO(image([figure], "png", titled=False, dpi=300)), Mm(width))
     picture._inline.docPr.set("descr", printable(figure.title))
     _add_led(file, f"Figure {number}. {figure.title}. ", figure.caption, "Caption")

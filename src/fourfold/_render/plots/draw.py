@@ -38,6 +38,12 @@ def height(drawing: Drawing) -> float:
             return 3.2 if len(drawing.rows) == 2 else 4.3
 
 
+def fitted(drawing: Drawing, widest: float, tallest: float) -> tuple[float, float]:
+    """The drawing's width and height within a box, in the box's units."""
+    scale = min(widest / WIDTH, tallest / height(drawing))
+    return scale * WIDTH, scale * height(drawing)
+
+
 def draw(drawing: Drawing, ax: Axes, letters: Lettering, own_figure: bool) -> None:
     """On a figure of its own the legend goes under the axes, where it hides nothing."""
     ax.spines[["top", "right"]].set_visible(False)
@@ -59,6 +65,7 @@ def _scale(ax: Axes, side: str, axis: Axis, letters: Lettering) -> None:
     if axis.log:
         ax.set(**{f"{side}scale": "log"})
         ticks.set_minor_locator(NullLocator())
+        ticks.set_major_formatter("{x:g}")
     else:
         ticks.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     if axis.percent:

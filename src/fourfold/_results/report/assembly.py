@@ -20,6 +20,7 @@ from fourfold._core.document import (
 )
 from fourfold._results.base import Result
 from fourfold._results.binary import QuotedResult
+from fourfold._results.classes import ClassesResult
 from fourfold._results.comparison import Comparison
 from fourfold._results.context import View
 from fourfold._results.documents import parts
@@ -30,7 +31,8 @@ from fourfold._results.report.sliders import explorer
 
 Medium = Literal["screen", "paper", "text", "sheets"]
 
-_MOST_ROWS = 100
+_MOST_MEMBERS = 100
+_MOST_ROWS = 2 * _MOST_MEMBERS  # a class has a second row for its intervals
 _MOST_COLUMNS = 24
 _MOST_CELLS = 3000
 _MOST_PAIRS = 6
@@ -39,8 +41,8 @@ _CAPTIONS = {"matrix": "Confusion matrix", "metrics": "Performance", "models": "
 
 
 def report_document(result: Result, medium: Medium) -> Document:
-    many = len(result.groups) if len(result.groups) > parts.MOST_ROWS else len(getattr(result, "labels", ()))
-    view = View(medium == "sheets" or parts.MOST_ROWS < many <= _MOST_ROWS, explain=medium in ("screen", "sheets"))
+    many = max(len(result.groups), len(result.labels) if isinstance(result, ClassesResult) else 0)
+    view = View(medium == "sheets" or parts.MOST_ROWS < many <= _MOST_MEMBERS, explain=medium in ("screen", "sheets"))
     document = result.document(view)
     body = list(document.blocks)
     if view.everything and medium != "sheets" and result.context.metrics is None:
@@ -126,6 +128,8 @@ def _captioned(block: Block) -> Block:
     name, caption = _CAPTIONS[block.role], block.caption
     if caption.startswith(("At ", "Sums ", "Expected ")):
         caption = f"{name}, {caption[0].lower()}{caption[1:]}"
+    elif caption.startswith("Rows "):
+        caption = f"{name}. {caption}"
     return replace(block, caption=caption or name)
 
 
@@ -137,6 +141,8 @@ def _bounded(blocks: Iterable[Block]) -> Iterator[Block]:
     room, tables_left_out = _MOST_CELLS, False
     for block in blocks:
         match block:
+            case Table(role="matrix") if len(block.header) > _MOST_COLUMNS:
+                yield Paragraph("The confusion matrix is too wide for a table here; the .xlsx report has it.", "muted")
             case Table() if room <= 0 and block.role != "metrics":
                 if not tables_left_out:
                     yield Paragraph("Further tables are left out here; the .xlsx report holds them all.", "muted")

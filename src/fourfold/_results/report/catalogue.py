@@ -41,7 +41,7 @@ _OTHER_NAMES = {
 
 
 def figures(result: Result) -> list[Figure]:
-    # A decision curve for a yes/no test is a straight line, drawn only on request.
+    # A decision curve is usual for probabilities. For a yes/no test it is drawn on request.
     unasked = [kind for kind in _KINDS if kind != "net-benefit" or score_figures.probabilities_of(result)]
     return [found for kind in unasked if (found := _KINDS[kind][0](result))]
 

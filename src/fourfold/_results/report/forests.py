@@ -10,6 +10,7 @@ from fourfold._core.figures import Axis, Figure, Forest, Interval
 from fourfold._formulas.cells import TABLE_METRICS
 from fourfold._formulas.metric import Metric
 from fourfold._results.base import Result
+from fourfold._results.classes import ClassesResult
 from fourfold._results.comparison import Comparison
 from fourfold._results.context import View
 from fourfold._results.documents.parts import signed
@@ -36,11 +37,11 @@ def models(result: Result) -> Figure | None:
 
 
 def classes(result: Result) -> Figure | None:
-    if result.kind not in ("multiclass", "multilabel"):
+    if not isinstance(result, ClassesResult):
         return None
-    noun = "class" if result.kind == "multiclass" else "label"
+    noun = result.noun[0]
     metrics = [TABLE_METRICS["sensitivity"], TABLE_METRICS["precision"]]
-    return _by_member(result, f"Each {noun} against the rest", result.classes, metrics, noun)
+    return _by_member(result, f"{result.noun[1].capitalize()} side by side", result.classes, metrics, noun)
 
 
 def groups(result: Result) -> Figure | None:
@@ -76,7 +77,7 @@ def _by_member(
             rows.append(_row("All cases", metric, result.estimate(metric), metric.title, _WHOLE))
     axis = Axis(_axis_label(result, rows, "Estimate"), percent=all(metric.is_rate for metric in metrics))
     caption = _marks(rows, "estimate") + _first_of(names, members, noun)
-    if noun != "class" and noun != "label":
+    if noun in ("model", "group"):
         caption += f" Judge a gap between {noun}s by the interval of their difference, not by whether these overlap."
     return _figure(title, caption, axis, rows)
 

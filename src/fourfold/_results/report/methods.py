@@ -1,7 +1,7 @@
 """A methods paragraph for a paper, written from what was computed."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 
 from fourfold._analyses.verdicts import in_a_sentence
@@ -11,13 +11,16 @@ from fourfold._core.estimate import Estimate
 from fourfold._formulas.metric import Metric
 from fourfold._results.base import Result
 from fourfold._results.binary import QuotedResult
+from fourfold._results.classes import ClassesResult
 from fourfold._results.comparison import Comparison
 from fourfold._results.documents.score import how_chosen
 from fourfold._results.report import subjects
 from fourfold._results.report.literature import METHODS, WORKS
 from fourfold._results.score import ScoreResult
+from fourfold._summaries.table import TP
 
 _MOST_NAMED = 9
+_OF_EACH_CLASS = ("sensitivity", "precision", "f1", "roc_auc")
 
 
 class _Citations(dict[str, str]):
@@ -33,7 +36,7 @@ def methods(result: Result, metrics: Sequence[Metric], figures: Sequence[str]) -
     design = [*_data(result), *_design(result, cite), *_thresholds(result)]
     analysis = [
         *_intervals(result, metrics, cite),
-        *_curves(metrics, figures, cite),
+        *_curves(result, metrics, figures, cite),
         *_differences(result, metrics, cite),
     ]
     if any("bootstrap" in sentence for sentence in (*design, *analysis)):
@@ -44,7 +47,8 @@ def methods(result: Result, metrics: Sequence[Metric], figures: Sequence[str]) -
     if result.checks:
         analysis.append("A requirement counted as met only if the whole interval satisfied it.")
     analysis.append(f"The analysis used fourfold {version('fourfold')}.")
-    blocks: list[Block] = [Heading("Methods"), Paragraph(" ".join(design)), Paragraph(" ".join(analysis))]
+    spelled_out = " ".join(analysis).replace("MOVER", "MOVER (the method of variance estimates recovery)", 1)
+    blocks: list[Block] = [Heading("Methods"), Paragraph(" ".join(design)), Paragraph(spelled_out)]
     if cite:
         blocks += [Heading("References"), References(tuple(WORKS[work] for work in cite))]
     return blocks
@@ -109,20 +113,20 @@ def _thresholds(result: Result) -> Iterator[str]:
 def _intervals(result: Result, metrics: Sequence[Metric], cite: _Citations) -> Iterator[str]:
     models = subjects.models_of(result).values()
     estimates = [(metric, model.estimate(metric)) for metric in metrics for model in models]
-    if result.kind in ("multiclass", "multilabel"):
-        first = next(iter(result.classes.values()))
-        yield f"Each {'class' if result.kind == 'multiclass' else 'label'} was also judged against the rest."
-        estimates += [(metric, first.estimate(metric)) for metric in first.primary_metrics()]
     clauses = _by_method(estimates, cite)
-    level = wording.level(result.confidence)
-    yield (
-        f"Two-sided {level} confidence intervals were computed {clauses}." if clauses else "No intervals were computed."
-    )
+    lead = f"Two-sided {wording.level(result.confidence)} confidence intervals were computed"
+    yield f"{lead} {clauses}." if clauses else "No intervals were computed."
+    if isinstance(result, ClassesResult):
+        one = result.classes[result.labels[int(result.tables.cells[TP].argmax())]]
+        shown = [one.metric(name) for name in one.context.metrics or _OF_EACH_CLASS if name in one]
+        clauses = _by_method([(metric, one.estimate(metric)) for metric in shown], cite)
+        yield f"Each {result.noun[0]} was also judged as a yes/no test{f', with intervals {clauses}' * bool(clauses)}."
 
 
-def _curves(metrics: Sequence[Metric], figures: Sequence[str], cite: _Citations) -> Iterator[str]:
+def _curves(result: Result, metrics: Sequence[Metric], figures: Sequence[str], cite: _Citations) -> Iterator[str]:
     means = ["a calibration curve"] * ("Calibration" in figures)
-    if any(metric.name in ("calibration_intercept", "calibration_slope") for metric in metrics):
+    fitted = any(metric.name in ("calibration_intercept", "calibration_slope") for metric in metrics)
+    if fitted and subjects.scores_of(result):
         means.insert(0, "logistic regression of the outcome on the logit of the probability")
     if means:
         yield f"Calibration was assessed by {' and by '.join(means)} {cite['calster']}."
@@ -132,10 +136,13 @@ def _curves(metrics: Sequence[Metric], figures: Sequence[str], cite: _Citations)
 
 def _differences(result: Result, metrics: Sequence[Metric], cite: _Citations) -> Iterator[str]:
     primary = result.primary_metrics()
-    names = wording.joined([in_a_sentence(metric) for metric in primary])
+    names = wording.joined([_name(metric) for metric in primary])
     if isinstance(result, Comparison):
         found = [(metric, result.difference(*result.pairs[0], metric.name)) for metric in metrics]
-        if clauses := _by_method(found, cite, plain_delong=result.context.policy.interval == "delong"):
+        variants = {"paired-delong": "delong"} if result.context.policy.interval == "delong" else {}
+        if isinstance(next(iter(result.models.values())), ClassesResult):
+            variants["paired-adjusted"] = "paired-classes"
+        if clauses := _by_method(found, cite, variants):
             yield f"Intervals for differences between models were computed {clauses}. P-values invert those intervals."
             if primary:
                 yield (
@@ -154,16 +161,34 @@ def _differences(result: Result, metrics: Sequence[Metric], cite: _Citations) ->
             )
 
 
-def _by_method(estimates: Iterable[tuple[Metric, Estimate]], cite: _Citations, plain_delong: bool = False) -> str:
-    """For these metrics by this method; for those by that."""
+def _by_method(
+    estimates: Iterable[tuple[Metric, Estimate]], cite: _Citations, variants: Mapping[str, str] | None = None
+) -> str:
+    """For these metrics by this method; for those by that. `variants` tell apart methods that share a name."""
     users: dict[str, dict[str, None]] = {}
     for metric, estimate in estimates:
         if not math.isnan(estimate.low) and estimate.method not in ("stated", "none"):
-            method = "delong" if plain_delong and estimate.method == "paired-delong" else estimate.method
-            users.setdefault(method, {})[in_a_sentence(metric)] = None
-    clauses = []
-    for method, names in users.items():
-        words = METHODS[method].format_map(cite) if method in METHODS else f"the method named {method}"
-        subject = f"for {wording.joined(list(names))} " if len(users) > 1 or len(names) <= _MOST_NAMED else ""
-        clauses.append(f"{subject}by {words}")
+            method = (variants or {}).get(estimate.method, estimate.method)
+            users.setdefault(method, {})[_name(metric)] = None
+    commonest = max(users, key=lambda method: len(users[method]), default="")
+    leads = {method: f"for {wording.joined(list(names))} " for method, names in users.items()}
+    if commonest and len(users[commonest]) > _MOST_NAMED:
+        del leads[commonest]
+        leads[commonest] = "for the other measures " if leads else ""
+    clauses = [
+        f"{subject}by {METHODS[method].format_map(cite) if method in METHODS else f'the method named {method}'}"
+        for method, subject in leads.items()
+    ]
     return "; ".join(clauses[:-1]) + "; and " * (len(clauses) > 1) + "".join(clauses[-1:])
+
+
+def _name(metric: Metric) -> str:
+    """Without the comma of "F1, macro average", which would muddle a list."""
+    name, _, kind = in_a_sentence(metric).partition(", ")
+    return (
+        name
+        if not kind
+        else f"{kind.removesuffix('average')}{name}"
+        if kind.endswith(" average")
+        else f"{name} ({kind})"
+    )

@@ -14,13 +14,14 @@ from fourfold._results.comparison import Comparison
 from fourfold._results.context import View
 from fourfold._results.documents.comparison import verdict_texts
 from fourfold._results.documents.parts import interval_heading, interval_text
+from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.report import subjects
 from fourfold._results.score import ScoreResult
 
 _HIGHLIGHTS = 4
 _LEADING = (
-    *("roc_auc", "sensitivity", "specificity", "precision", "npv", "average_precision", "brier", "calibration_slope"),
-    *("accuracy", "subset_accuracy", "balanced_accuracy", "f1_macro", "f1_micro", "roc_auc_macro", "hamming_loss"),
+    *("roc_auc", "roc_auc_macro", "sensitivity", "specificity", "precision", "npv", "accuracy", "subset_accuracy"),
+    *("balanced_accuracy", "f1_macro", "f1_micro", "hamming_loss", "average_precision", "brier", "calibration_slope"),
 )
 
 
@@ -116,12 +117,16 @@ def _caveats(test: BinaryResult) -> str:
 
 
 def _of_classes(result: Result, known: dict[str, Estimate]) -> Iterator[str]:
-    if result.kind == "multiclass":
+    if isinstance(result, MulticlassResult):
         deeds = {
             "accuracy": "The model names the right class for {} of cases.",
             "balanced_accuracy": "If every class were equally common, it would be right {} of the time.",
         }
+        stated = " That is with the classes at their stated shares." * (result.context.prevalence is not None)
+        deeds["accuracy"] += stated
         yield " ".join(_clauses(deeds, known))
+        for actual, predicted, _, share in result.confusions(1):
+            yield f"Its commonest error is to take “{actual}” for “{predicted}”: {wording.percent(share)} of that class."
     if result.kind == "multilabel":
         deeds = {
             "subset_accuracy": "The model gets every label right for {} of cases.",

@@ -1,6 +1,7 @@
 """Figures of a numeric score, from a bounded number of points whatever the number of rows."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from fourfold._formulas.table_metrics import PRECISION, SENSITIVITY, SPECIFICITY
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._results.base import Result
 from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.report import subjects
 from fourfold._results.report.thinning import cells_at, round_scores, thinned
 from fourfold._results.score import ScoreResult
@@ -28,8 +30,17 @@ def probabilities_of(result: Result) -> dict[str, ScoreResult]:
     return {name: score for name, score in subjects.scores_of(result).items() if score.are_probabilities}
 
 
+def _ranked(result: Result) -> dict[str, ScoreResult]:
+    """The score of each model; with several classes, those of the commonest, each against the rest."""
+    if not isinstance(result, MulticlassResult) or not result.has_scores:
+        return subjects.scores_of(result)
+    commonest = np.sort(np.argsort(-result.summary.actual, kind="stable")[: subjects.MOST_MODELS])
+    scores = {result.labels[each]: result.scores[result.labels[each]] for each in commonest}
+    return {label: score for label, score in scores.items() if subjects.has_both_classes(score)}
+
+
 def roc(result: Result) -> Figure | None:
-    scores = subjects.scores_of(result)
+    scores = _ranked(result)
     if not scores:
         return None
     series = []
@@ -37,7 +48,7 @@ def roc(result: Result) -> Figure | None:
         points = curves.roc(score.ranking, _cuts(score.ranking))
         line = thinned(points["fpr"], points["sensitivity"])
         series.append(Series(_label(name, score, "roc_auc", "AUC"), *line, look=look))
-        if (cells := _counted(score)) is not None:
+        if (cells := subjects.counted_at_threshold(score)) is not None:
             series.append(_point(name, score, _FPR(cells), SENSITIVITY(cells), look))
     series.append(Series("Chance", (0, 1), (0, 1), "guide"))
     axes = _share("False positive rate (1 − specificity)"), _share("Sensitivity")
@@ -46,7 +57,7 @@ def roc(result: Result) -> Figure | None:
 
 
 def precision_recall(result: Result) -> Figure | None:
-    scores = subjects.scores_of(result)
+    scores = _ranked(result)
     if not scores:
         return None
     series = []
@@ -57,7 +68,7 @@ def precision_recall(result: Result) -> Figure | None:
         recall, precision = np.append(0, np.repeat(points["recall"], 2)[:-1]), np.repeat(points["precision"], 2)
         label = _label(name, score, "average_precision", "average precision")
         series.append(Series(label, *thinned(recall, precision), look=look))
-        if (cells := _counted(score)) is not None:
+        if (cells := subjects.counted_at_threshold(score)) is not None:
             series.append(_point(name, score, SENSITIVITY(cells), PRECISION.at(cells, stated), look))
     chances = {subjects.prevalence_of(score) for score in scores.values()}
     if len(chances) == 1:
@@ -74,6 +85,8 @@ def scores(result: Result) -> Figure | None:
     edges, log = round_scores(ranking, 40 if min(ranking.cases) > 1000 else 24)
     if result.are_probabilities and edges[-1] > 1 and len(edges) > 2:
         edges = edges[:-1]
+    elif np.all(np.diff(edges) == 1) and ranking.sides[0].scores.dtype.kind != "f":
+        edges = edges - 0.5  # a bar over each grade
     found = cells_at(ranking, edges[1:-1])[:2]
     if ranking.lower:  # a bin then holds its upper edge, as a threshold does
         found = np.array(ranking.totals)[:, None] - found
@@ -106,7 +119,8 @@ def thresholds(result: Result) -> Figure | None:
 
 
 def calibration(result: Result) -> Figure | None:
-    models = probabilities_of(result)
+    of_top = isinstance(result, MulticlassResult) and result.has_scores
+    models = probabilities_of(result.top_class if of_top else result)
     if not models:
         return None
     series = []
@@ -124,7 +138,9 @@ def calibration(result: Result) -> Figure | None:
         1.0, 1.1 * max(each for one in series for each in (*one.x, *one.y, *one.high, 1e-9) if not math.isnan(each))
     )
     series.append(Series("Perfect calibration", (0, top), (0, top), "guide"))
-    axes = Axis("Predicted probability", 0, top, True), Axis("Observed share of positives", 0, top, True)
+    said = "Probability of the top class" if of_top else "Predicted probability"
+    seen = "Observed share that is right" if of_top else "Observed share of positives"
+    axes = Axis(said, 0, top, percent=True), Axis(seen, 0, top, percent=True)
     caption = (
         f"Whether the probabilities can be taken at their word{_at(result)}. Below the diagonal they are too high."
     )
@@ -190,7 +206,12 @@ def _share(label: str) -> Axis:
 
 def _score_axis(result: ScoreResult, lead: str, scores: Array, log: bool) -> Axis:
     label = lead + subjects.short(result.context.columns.get("score", "score")) + " (log scale)" * log
-    return Axis("Score" if label == "score" else label, float(scores[0]), float(scores[-1]), log=log)
+    return Axis(
+        label.capitalize() if label.partition(" (")[0] == "score" else label,
+        float(scores[0]),
+        float(scores[-1]),
+        log=log,
+    )
 
 
 def _label(name: str, score: ScoreResult, metric: str, words: str) -> str:
@@ -198,10 +219,6 @@ def _label(name: str, score: ScoreResult, metric: str, words: str) -> str:
         return name or "Score"
     value = f"{words} {wording.number(score[metric].value)}"
     return f"{subjects.short(name, 26)}: {value}" if name else value[0].upper() + value[1:]
-
-
-def _counted(score: ScoreResult) -> Array | None:
-    return None if score.threshold is None else cells_at(score.ranking, [score.threshold.value])[:, 0]
 
 
 def _point(name: str, score: ScoreResult, x: float, y: float, look: int) -> Series:
@@ -214,6 +231,9 @@ def _threshold_label(score: ScoreResult) -> str:
 
 
 def _about_points(result: Result) -> str:
+    if isinstance(result, MulticlassResult):
+        some = f"{subjects.MOST_MODELS} commonest " * (len(result.labels) > subjects.MOST_MODELS)
+        return f" Each of the {some}classes is ranked against the rest."
     marked = any(name and score.threshold for name, score in subjects.scores_of(result).items())
     return " A mark shows a model's threshold." * marked + subjects.models_left_out(result)
 
@@ -227,4 +247,6 @@ def _threshold_line(result: ScoreResult, scores: Array, top: float) -> list[Seri
 
 def _at(result: Result) -> str:
     stated = result.context.prevalence
+    if isinstance(stated, Mapping):
+        return ", at the stated shares of the classes"
     return "" if stated is None else f", at the stated prevalence of {wording.percent(stated)}"

@@ -47,6 +47,8 @@ def explorer(result: Result) -> Explorer | None:
         caption += " No threshold was given: the slider starts among the middling scores, which is no recommendation."
     if any(score.threshold and score.threshold.optimism for score in scores.values()):
         caption += " Rates here are as counted, without the correction for choosing the threshold on the same cases."
+    if any(note.code == "score-grid" for score in scores.values() for note in score.notes):
+        caption += " Rates at other thresholds are read off a grid of scores, and may be slightly off."
     caption += " These are estimates without intervals, and people are rounded. The sliders change this panel only."
     title = "Try another threshold or prevalence" if scores else "Try another prevalence"
     labels = tuple((metric.name, metric.title) for metric in rates)
@@ -66,8 +68,10 @@ def _trial(
     start = model.threshold.value if model.threshold else min(thresholds, key=lambda each: abs(each - middle))
     thresholds = sorted({start, *thresholds})
     labels = tuple((f"{'≤' if ranking.lower else '≥'} {Threshold(each)}",) for each in thresholds)
-    readings = _readings(cells_at(ranking, thresholds), rates, prevalences)
-    return Trial(name, thresholds.index(start), {"threshold": labels, **readings})
+    cells = cells_at(ranking, thresholds)
+    if (counted := subjects.counted_at_threshold(model)) is not None:
+        cells[:, thresholds.index(start)] = counted  # exact, even where the ranking is only a grid
+    return Trial(name, thresholds.index(start), {"threshold": labels, **_readings(cells, rates, prevalences)})
 
 
 def _readings(cells: Array, rates: Sequence[TableMetric], prevalences: list[float]) -> dict[str, Readings]:

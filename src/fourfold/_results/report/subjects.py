@@ -35,6 +35,11 @@ def cells_of(test: BinaryResult) -> Array:
     return test.estimates.cells[:, test.table]
 
 
+def counted_at_threshold(score: ScoreResult) -> Array | None:
+    """The cells at the score's own threshold, without any correction."""
+    return None if score.cut is None else score.cut.summary.tables.cells[:, score.cut.table]
+
+
 def has_both_classes(model: Result) -> bool:
     if isinstance(model, BinaryResult):
         tp, fp, fn, tn = cells_of(model)

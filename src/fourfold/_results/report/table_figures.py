@@ -11,6 +11,7 @@ from fourfold._core.figures import Axis, Curves, Figure, Grid, Series
 from fourfold._formulas.table_metrics import NPV, PRECISION
 from fourfold._results.base import Result
 from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.report import subjects
 
 _MOST_CLASSES = 16
@@ -18,8 +19,8 @@ _RAREST = 1e-12
 
 
 def matrix(result: Result) -> Figure | None:
-    if result.kind == "multiclass":
-        return _of_classes(result.labels, np.asarray(result.matrix), _unit(result))
+    if isinstance(result, MulticlassResult):
+        return _of_classes(result.labels, result.matrix, _unit(result))
     test = subjects.cut_of(result)
     if test is None:
         return None
@@ -76,7 +77,7 @@ def prevalence(result: Result) -> Figure | None:
     # Both curves bend most near the ends.
     grid = np.unique(np.append(grid, [0.93, 0.96, 0.98, 0.99, 0.997, *([] if rare else [0.003, 0.007, 0.015, 0.04])]))
     series = [each for look, (name, test) in enumerate(tests.items()) for each in _predictive(name, test, grid, look)]
-    if known:
+    if known and all(math.isclose(subjects.prevalence_of(test), own) for test in tests.values()):
         whose = "These data" if first.context.prevalence is None else "Stated"
         series.append(Series(f"{whose}: {wording.percent(own)}", (own, own), (0, 1), "guide", 1))
     x = Axis("Prevalence" + " (log scale)" * rare, low, 1, percent=True, log=rare)
