@@ -96,17 +96,19 @@ def _is_best(merit: Array) -> Array:
 def _with_draws(
     threshold: Threshold, ranking: Ranking, rule: Optimum, policy: Policy, prevalence: float | None
 ) -> Threshold:
-    """Chooses again in each bootstrap draw, and sees how much worse that choice does on the original rows (Efron 1983)."""
+    """Chooses again in each bootstrap draw, and sees how much worse that choice does on the original rows."""
     grid = grid_of(ranking)
     codes, design = grid_cells(ranking, grid)
-    original = _rates(ladder_of(np.bincount(codes, design.totals(), 2 * len(grid)), 0))
-    cuts, flattery = [], []
+    whole = ladder_of(np.bincount(codes, design.totals(), 2 * len(grid)), 0)
+    original = _rates(whole)
+    cuts, lenient, flattery = [], [], []
     for (totals,) in draws([(codes, 2 * len(grid))], design, min(policy.resamples, _ENOUGH_DRAWS), policy.seed):
-        ladder = ladder_of(totals[totals.reshape(len(totals), 2, -1).any(2).all(1)], 0)
+        ladder = ladder_of(totals[np.all(totals.reshape(len(totals), 2, -1).sum(2) > 0, axis=1)], 0)
         merit = _merit(ladder, rule, prevalence)
         best = _is_best(merit)[:, :-1] & (ladder.hits > 0)
         cut = np.where(best.any(1), len(grid) - 1 - best[:, ::-1].argmax(1), len(grid))
         cuts.append(cut)
+        lenient.append(_lowest_equal_cut(ladder, np.where(best.any(1), best.argmax(1), len(grid))))
         flattery.append(_rates(ladder)[:, np.arange(len(cut)), cut] - original[:, cut])
     chosen = np.concatenate(cuts)
     if not len(chosen):
@@ -115,12 +117,36 @@ def _with_draws(
     threshold = replace(threshold, optimism=(sensitivity, specificity))
     if policy.interval == "none" or design.units() < 2:
         return threshold
-    places = np.array(percentiles(0, chosen.astype(float)).limits(level_of(policy.confidence)))
+    ends = (percentiles(0, each.astype(float)) for each in (np.concatenate(lenient), chosen))
+    places = np.array([end.limits(level_of(policy.confidence))[side] for side, end in enumerate(ends)])
     if np.isnan(places).any():
         return threshold
+    one_case = [side.total / side.design.units() for side in ranking.sides]
+    places = np.append(places, _within_one_case(whole, rule, prevalence, *one_case))
     candidates = [*scores_as_given(ranking, grid), _nobody(ranking)]
     limits = [threshold.value, *(candidates[int(place)] for place in places.clip(0, len(grid)))]
     return replace(threshold, low=min(limits), high=max(limits))
+
+
+def _lowest_equal_cut(ladder: Ladder, cut: Array) -> Array:
+    """In each draw, the lowest rung that calls the same cases positive as the cut: the draw cannot tell them apart."""
+    rungs = np.arange(ladder.hits.shape[-1])
+    filled = (ladder.hits > 0) | (ladder.fp > ladder.fp_above)
+    return np.asarray(np.where(filled & (rungs < cut[:, None]), rungs + 1, 0).max(1))
+
+
+def _within_one_case(
+    ladder: Ladder, rule: Optimum, prevalence: float | None, positive: float, negative: float
+) -> tuple[int, int]:
+    """The lowest and the highest rung that one more error at the best would bring level with it.
+
+    No draw has a case where the sample has none, so with a small class the draws alone stay too close.
+    """
+    merit = _merit(ladder, rule, prevalence)[:-1]
+    best = int(merit.argmax())
+    tp, fp = np.maximum(ladder.tp[best] - [positive, 0], 0), ladder.fp[best] + [0, negative]
+    one_missed, one_alarm, _ = np.minimum(_merit(ladder._replace(tp=tp, fp=fp), rule, prevalence), merit[best])
+    return int(np.argmax(merit >= one_missed)), len(merit) - 1 - int(np.argmax(merit[::-1] >= one_alarm))
 
 
 def _rates(ladder: Ladder) -> Array:

@@ -1,4 +1,4 @@
-"""The score interval for an odds ratio (Miettinen and Nurminen 1985)."""
+"""The score interval for an odds ratio (Miettinen and Nurminen 1985), and its repair at the smallest counts."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._inference.bounds import Level, Limits, crossing
+from fourfold._inference.proportions import modified_wilson, wilson
 
 
 def score_interval(cells: Array, level: Level) -> Limits:
@@ -23,3 +24,14 @@ def score_interval(cells: Array, level: Level) -> Limits:
     moved = crossing(accepted, 0 * a, farthest, 40)
     lowest = np.where(a * d == 0, 0 * total, (a - moved) * (d - moved) / ((b + moved) * (c + moved)))
     return lowest[0], 1 / lowest[1]
+
+
+def modified_score_interval(cells: Array, level: Level) -> Limits:
+    """The score interval dips where Wilson's does, so each rate's odds move it as far as they move that one."""
+    tp, fp, fn, tn = cells
+    low, high = score_interval(cells, level)
+    for right, size in (tp, tp + fn), (tn, tn + fp):
+        plain, modified = (np.array(rule(right / size, size, level)) for rule in (wilson, modified_wilson))
+        factors = np.where(plain == modified, 1, modified * (1 - plain) / (plain * (1 - modified)))
+        low, high = low * factors[0], high * factors[1]
+    return low, high

@@ -54,7 +54,8 @@ class PairedScores:
         values = gaps[0].__getitem__, gaps[1].__getitem__
         gap = replace(a, value=value, moments=Moments.of(designs, values), values=values)
         if metric.needs_probabilities:
-            return _symmetric(value, "paired-influence", auc.Evidence(variance_of(gap), gap.scales, freedom_of(gap)))
+            freedom = freedom_of(gap, min(self.a.errors, self.b.errors))
+            return _symmetric(value, "paired-influence", auc.Evidence(variance_of(gap), gap.scales, freedom))
         evidence = auc.evidence_of(gap, ranking.design.plain)
         if metric is ROC_AUC and self.a.policy.interval == "delong":
             return auc.delong(value, evidence)

@@ -11,9 +11,9 @@ from fourfold._core.arrays import Array, quotient
 from fourfold._core.cache import Cache
 from fourfold._core.estimate import Estimate
 from fourfold._core.policy import Policy
-from fourfold._formulas.ladder import top_share
+from fourfold._formulas.ladder import precision_at, top_share
 from fourfold._formulas.linear import Linear, UndefinedError
-from fourfold._formulas.score_metrics import ROC_AUC, ScoreMetric
+from fourfold._formulas.score_metrics import ROC_AUC, SCORE_METRICS, ScoreMetric
 from fourfold._inference import auc
 from fourfold._inference.bounds import Bounds, Level, Limits, clipped, level_of, percentiles
 from fourfold._inference.proportions import modified_wilson, steadied_size, wilson
@@ -59,7 +59,7 @@ class ScoreEstimates:
         if metric is ROC_AUC:
             rule = auc.delong if self.policy.interval == "delong" else auc.steadied_delong
             return rule(linear.value, auc.evidence_of(linear, plain))
-        return from_influence(metric, linear) if metric.needs_probabilities else _jackknife(linear, plain)
+        return from_influence(metric, linear, self.errors) if metric.needs_probabilities else _jackknife(linear, plain)
 
     def _drawn(self, metric: ScoreMetric) -> Array:
         ranking, grid = self.ranking, grid_of(self.ranking)
@@ -100,11 +100,18 @@ class ScoreEstimates:
             lost = metric.value(ranking, self.prevalence) - compute(totals)
             return np.asarray(np.concatenate([compute(batch) for batch in batches]) + lost)
 
+    @cached_property
+    def errors(self) -> float:
+        """How many independent, outright mistakes the probabilities' squared errors add up to."""
+        moments = SCORE_METRICS["brier"].linear(self.ranking, self.prevalence).moments
+        return float(np.nansum(moments.means * moments.cluster_sizes))
+
     def _with_wilson(self, metric: ScoreMetric, drawn: Bounds) -> Bounds:
         """Draws from few cases, or from a perfect sample, vary too little. Wilson's interval covers for that."""
         ranking, (lowest, highest) = self.ranking, metric.range
         evidence = auc.evidence_of(ROC_AUC.linear(ranking, None), ranking.design.plain)
         positives, negatives = evidence.sizes
+        parameter = metric.parameter.name if metric.parameter else None
         top = top_share(sum(ranking.cases), metric.argument)
         size = {"positives": positives, "negatives": negatives, "both": min(positives, negatives)}.get(
             metric.rests_on, top * (positives + negatives)
@@ -112,16 +119,35 @@ class ScoreEstimates:
         # Lift has no bound of its own: it is recall over the share in the top.
         span = (highest if math.isfinite(highest) else 1 / top) - lowest
         rate = np.clip((drawn.value - lowest) / span, 0, 1)
+        rarest, size_below = size * min(rate, 1 - rate), size
+        if parameter == "top":
+            precision = precision_at(ranking.ladder.at_prevalence(self.prevalence), metric.argument)
+            rarest = min(rarest, top * (positives + negatives) * (1 - precision))
+        elif parameter is not None and metric.rests_on in ("positives", "negatives"):
+            # The other class places the cut. With few of its cases beyond that, no draw shows how far out it may lie.
+            allowed = metric.argument if parameter == "fpr" else 1 - metric.argument
+            beyond = allowed * (negatives if metric.rests_on == "positives" else positives)
+            size_below = 1 / (1 / size + 1 / max(2.5 * beyond, 0.1) ** 2)
+            rarest = min(rarest, beyond)
 
         def limits(level: Level) -> Limits:
-            low, high = drawn.limits(level)
+            fewer = (level.z / evidence.quantile(level)) ** 2
+            floor = modified_wilson(rate, size_below * fewer, level)[0]
+            ceiling = modified_wilson(rate, size * fewer, level)[1]
+            low, high = _toward(drawn.limits(level), (lowest + span * floor, lowest + span * ceiling), rarest)
             if metric.rests_on == "both":
-                # The largest of many gaps comes out too high, and its draws higher still.
-                low = np.minimum(low, 2 * drawn.value - high)
-            floor, ceiling = modified_wilson(rate, size * (level.z / evidence.quantile(level)) ** 2, level)
-            return np.minimum(low, lowest + span * floor), np.maximum(high, lowest + span * ceiling)
+                # The largest of many gaps comes out too high, by a term in n^(−2/3), and its draws higher still.
+                low = np.minimum(low, 2 * drawn.value - drawn.limits(level)[1])
+                low = low - (highest - low) * (1 / positives + 1 / negatives) ** (2 / 3) * level.z / 4
+            return low, high
 
         return Bounds(drawn.value, "bootstrap-wilson", limits, drawn.reason)
+
+
+def _toward(own: Limits, wider: Limits, cases: float) -> Limits:
+    """Limits moved out to wider ones: all the way while they rest on few cases, and hardly once on many."""
+    share = 1 / (1 + (cases / 15) ** 2)
+    return own[0] - share * np.maximum(own[0] - wider[0], 0), own[1] + share * np.maximum(wider[1] - own[1], 0)
 
 
 def variance_of(linear: Linear) -> float:
@@ -133,7 +159,7 @@ def variance_of(linear: Linear) -> float:
 
 
 def _jackknife(linear: Linear, plain: bool) -> Bounds:
-    """The outer limits of the jackknife on the logit scale and of Wilson's interval on the positives."""
+    """The jackknife on the logit scale, moved toward Wilson's interval on the positives where those are few."""
     value, moments, evidence = linear.value, linear.moments, auc.evidence_of(linear, plain)
     variance = variance_of(linear)
     if plain:
@@ -143,47 +169,59 @@ def _jackknife(linear: Linear, plain: bool) -> Bounds:
 
     def limits(level: Level) -> Limits:
         quantile = evidence.quantile(level)
-        low, high = on_logit = auc.on_logit_scale(value, quantile * variance**0.5)
-        if not np.isfinite(variance):
-            low, high = (np.nan * each for each in on_logit)
-        floor, ceiling = wilson(value, evidence.sizes[0] * (level.z / quantile) ** 2, level)
-        return np.minimum(low, floor), np.maximum(high, ceiling)
+        on_logit = auc.on_logit_scale(value, quantile * variance**0.5)
+        size = evidence.sizes[0]
+        return _toward(on_logit, wilson(value, size * (level.z / quantile) ** 2, level), size * min(value, 1 - value))
 
     return Bounds(value, "jackknife-wilson", limits)
 
 
-def freedom_of(linear: Linear) -> float:
-    """Degrees of freedom: a mean's variance is known only as well as its rarer class shows it."""
-    units = linear.moments.units
-    if linear.moments.products is None and not linear.within_classes:
-        return float(max(units[units > 0].min() - 1, 1))
-    return float(units[units > 0].min() - 1)
+def freedom_of(linear: Linear, errors: float = math.inf) -> float:
+    """Degrees of freedom: a mean's variance is known only as well as the rarer class and the `errors` show it."""
+    moments, present = linear.moments, linear.moments.units > 0
+    if moments.units[present].min() < 2 and (moments.products is not None or linear.within_classes):
+        return 0.0
+    return float(max(min(moments.cluster_sizes[present].min() - 1, 2 + errors), 1))
 
 
-def from_influence(metric: ScoreMetric, linear: Linear) -> Bounds:
+def from_influence(metric: ScoreMetric, linear: Linear, errors: float = math.inf) -> Bounds:
     """The interval from the influence function, on a scale that respects the metric's range."""
-    value, (lowest, highest) = linear.value, metric.range
+    value, (lowest, highest), moments = linear.value, metric.range, linear.moments
     if not math.isfinite(value):
         return Bounds(value, reason="no interval: a probability of exactly 0 or 1 was wrong, so the loss is infinite")
-    variance, freedom = variance_of(linear), freedom_of(linear)
-    edge = lowest if math.isfinite(lowest) else highest
-    if value == edge and not math.isfinite(highest - lowest):
+    variance, freedom, shares = variance_of(linear), freedom_of(linear, errors), linear.scales * moments.totals
+    units = quotient(1, (shares**2 / moments.cluster_sizes)[moments.units > 0].sum())
+    if value == lowest and metric.better is None:
         return Bounds(value, reason="no interval: the value is at the very end of its range")
 
     def limits(level: Level) -> Limits:
         if math.isfinite(highest - lowest):
-            units = quotient(
-                1,
-                ((linear.scales * linear.moments.totals) ** 2 / linear.moments.cluster_sizes)[
-                    linear.moments.units > 0
-                ].sum(),
-            )
-            size = steadied_size(value, variance, units) * (level.z / level.t(linear.moments.all_units - 1)) ** 2
+            size = steadied_size(value, variance, units) * (level.z / level.t(moments.all_units - 1)) ** 2
             return wilson(value, size, level)
         reach = level.t(freedom) * variance**0.5
-        if not math.isfinite(edge):
+        if math.isfinite(highest):
+            # The scaled Brier score is 1 less a loss. Only a model with some skill is bold enough for a dear mistake,
+            # and with a rare class, most of that skill shows in a few of its cases.
+            ceiling = _loss_ceiling(1 - value, variance, max(value, 0) / (units * shares.prod()), reach, level)
+            lopsided = 1 + level.z * np.ptp(moments.cluster_sizes**-0.5)
+            return 1 - ceiling, 1 - _on_log_scale(1 - value, reach * lopsided)[0]
+        if not math.isfinite(lowest):
             return value - reach, value + reach
-        factor = np.exp(reach / (value - edge))
-        return edge + (value - edge) / factor, edge + (value - edge) * factor
+        low, high = _on_log_scale(value, reach)
+        return low, _loss_ceiling(value, variance, 2 / units, reach, level) if metric.better else high
 
     return Bounds(value, "influence", limits)
+
+
+def _on_log_scale(value: float, reach: Any) -> Limits:
+    factor = np.exp(reach / (value or math.inf))
+    return value / factor, value * factor
+
+
+def _loss_ceiling(loss: float, variance: float, mistake: float, reach: Any, level: Level) -> Any:
+    """A score limit, as for a Poisson count: a higher loss would come in lumps, and so would vary more.
+
+    A lump is what the sample shows of one, plus half the cost of a confident `mistake`, which it may not show at all.
+    """
+    pull = level.z**2 / 2 * (variance / (loss or math.inf) + mistake / 2)
+    return loss + pull + np.hypot(pull, reach)

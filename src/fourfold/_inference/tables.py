@@ -33,6 +33,7 @@ from fourfold._summaries.table import (
 )
 
 Rule = tuple[str, Callable[[Level], Limits]]
+_RARE_CELL = 5
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class TableEstimates:
         if metric.shape == "ratio":
             return "mover-ratio", lambda level: ratio(*(self._part(*each, level) for each in _ratio_of(metric)))
         if metric.shape == "odds":
-            return "miettinen-nurminen", lambda level: odds.score_interval(self._effective_cells(level), level)
+            return "miettinen-nurminen", lambda level: odds.modified_score_interval(self._effective_cells(level), level)
         if metric.shape == "f-score":
             if metric.parameter is None:
                 return f"{DEFAULT_RULE}-jaccard", partial(self._f_score, 0.5)
@@ -163,7 +164,25 @@ class TableEstimates:
             return mover(partial(function, self.prevalence), self._rates(level))
         if not metric.depends_on_prevalence:
             return mover(partial(function, 0.5), self._rates(level))
-        return mover(function, [self._part(POSITIVES, EVERYONE, level), *self._rates(level)])
+        parts = [self._part(POSITIVES, EVERYONE, level), *self._rates(level)]
+        return self._with_rare_cells(metric, mover(function, parts), level)
+
+    def _with_rare_cells(self, metric: TableMetric, limits: Limits, level: Level) -> Limits:
+        """Where hardly a case of a class is called rightly, its share and its rate each hide the other's effect.
+
+        So the interval also holds the tables in which that one cell's share of all cases is at its limits.
+        """
+        (low, high), total = limits, self.cells.sum(0)
+        for cell in TP, TN:
+            rare = self.cells[cell] / total * self._size((cell,), EVERYONE, level) <= _RARE_CELL + 1e-9
+            if rare.any():
+                share, *ends = self._part((cell,), EVERYONE, level)
+                for end in ends:
+                    cells = self.cells * ((1 - end) / (1 - share))
+                    cells[cell] = end * total
+                    moved = np.where(rare, metric(cells), np.nan)
+                    low, high = np.where(moved < low, moved, low), np.where(moved > high, moved, high)
+        return low, high
 
     def _bayes(self, metric: TableMetric) -> Rule:
         """Predictive values in a population follow from a likelihood ratio."""
