@@ -49,13 +49,31 @@ def blocks(rows: int, size: int = BLOCK) -> list[slice]:
 
 def in_blocks(work: Callable[[slice], R], rows: int, size: int = BLOCK) -> list[R]:
     """`work` on each block of rows. The blocks do not depend on the machine, so neither do sums of them."""
-    return in_parallel(work, blocks(rows, size), rows)
+    return [work(slice(0, rows))] if rows <= size else in_parallel(work, blocks(rows, size), rows)
 
 
 def block_sum(work: Callable[[slice], Any], rows: int, size: int = BLOCK) -> Any:
     """The sum of `work` over all blocks of rows."""
     parts = in_blocks(work, rows, size)
     return parts[0] if len(parts) == 1 else np.sum(parts, axis=0)
+
+
+def dot(a: Array, b: Array) -> Any:
+    """The sum of products along the last axis.
+
+    `@` would hand long vectors to BLAS, whose threads wait for each other by spinning: beside our own threads, or on
+    a busy machine, that is many times slower than no threads at all.
+    """
+    return a @ b if a.ndim == b.ndim == 1 and len(a) <= 4096 else np.einsum("...i,...i->...", a, b)
+
+
+def filled(work: Callable[[slice], Array], rows: int, dtype: Any = float) -> Array:
+    """One array from `work` on each block of rows."""
+    if rows <= BLOCK:
+        return work(slice(0, rows))
+    found = np.empty(rows, dtype)
+    in_blocks(lambda block: found.__setitem__(block, work(block)), rows)
+    return found
 
 
 def quotient(top: Any, bottom: Any) -> Any:

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array, block_sum, quotient
-
-_PER_ROW = ("cases", "weights", "squares", "cluster", "repeats")
+from fourfold._core.arrays import Array, block_sum, dot, quotient
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +42,11 @@ class Design:
     def take(self, rows: Array | slice) -> "Design":
         """The design of some rows, given as positions or a slice."""
         size = len(range(self.size)[rows]) if isinstance(rows, slice) else len(rows)
-        taken = {name: column[rows] for name in _PER_ROW if (column := getattr(self, name)) is not None}
-        return replace(self, size=size, **taken)
+        cases, weights, squares, cluster = (
+            None if each is None else each[rows] for each in (self.cases, self.weights, self.squares, self.cluster)
+        )
+        repeats = cases if self.repeats is self.cases else None if self.repeats is None else self.repeats[rows]
+        return Design(size, cases, weights, squares, cluster, self.copies, repeats, self.unit)
 
     def case_counts(self) -> Array:
         return np.ones(self.size, np.int64) if self.cases is None else self.cases
@@ -111,6 +112,6 @@ class Design:
     def variance(self, influence: Array) -> Any:
         """The variance of the weighted sum of a centred value per case. NaN with a single cluster."""
         if self.cluster is None:
-            return self.square_totals() @ influence**2
+            return dot(self.square_totals(), influence**2)
         sums, clusters = self.per_cluster(self.totals() * influence), self.units()
-        return sums @ sums * clusters / (clusters - 1) if clusters > 1 else np.nan
+        return dot(sums, sums) * clusters / (clusters - 1) if clusters > 1 else np.nan

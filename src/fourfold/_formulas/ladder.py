@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import quotient
+from fourfold._core.arrays import dot, quotient
 from fourfold._summaries.ranking import Ladder
 
 # Sums of weights that should be equal may differ by this share.
@@ -16,8 +16,10 @@ def _summed(parts: Any, whole: Any) -> Any:
 
 
 def roc_auc(ladder: Ladder) -> Any:
-    outranked = np.vecdot(ladder.hits, ladder.fp) + np.vecdot(ladder.hits, ladder.fp_above)
-    return 1 - _summed(outranked[..., None], 2 * ladder.positives * ladder.negatives)
+    outranked = dot(ladder.hits, ladder.fp)
+    if ladder.fp_above is not ladder.fp:
+        outranked = (outranked + dot(ladder.hits, ladder.fp_above)) / 2
+    return 1 - quotient(outranked[..., None], ladder.positives * ladder.negatives)[..., 0]
 
 
 def average_precision(ladder: Ladder) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fourfold._core.arrays import Array, block_sum, quotient
+from fourfold._core.arrays import Array, block_sum, dot, quotient
 from fourfold._core.design import Design
 
 RowValues = Callable[[slice], Array]
@@ -43,7 +43,13 @@ class Moments:
         present: Array = parts[::2] > 0
         units = np.array([designs[0].clusters_in(each) for each in present])
         with np.errstate(invalid="ignore"):
-            return cls(units, designs[0].clusters_in(present[0] | present[1]), found[:, :2], found[:, 2:], parts @ parts.T)
+            return cls(
+                units,
+                designs[0].clusters_in(present[0] | present[1]),
+                found[:, :2],
+                found[:, 2:],
+                dot(parts[:, None], parts),
+            )
 
     @property
     def totals(self) -> Array:
@@ -101,9 +107,9 @@ def _row_sums(design: Design, values: RowValues) -> Array:
         u = values(rows)
         if design.weights is None and design.cases is None:
             first = u.sum()
-            return np.array([len(u), first, len(u), first, u @ u])
+            return np.array([len(u), first, len(u), first, dot(u, u)])
         w, ww = design.totals(rows), design.square_totals(rows)
-        return np.array([w.sum(), w @ u, ww.sum(), ww @ u, (ww * u) @ u])
+        return np.array([w.sum(), dot(w, u), ww.sum(), dot(ww, u), dot(ww * u, u)])
 
     with np.errstate(all="ignore"):
         return np.asarray(block_sum(add_up, design.size))

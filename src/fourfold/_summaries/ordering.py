@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from fourfold._core.arrays import BLOCK, THREADED_FROM, Array, blocks, in_blocks, in_parallel, thread_count
+from fourfold._core.arrays import BLOCK, THREADED_FROM, Array, blocks, filled, in_blocks, in_parallel, thread_count
 
 _SIGN = np.uint64(1 << 63)
 
@@ -109,3 +109,19 @@ def positions(haystack: Array, needles: Array, side: Literal["left", "right"] = 
 
     in_blocks(look_up, len(needles), 4096)
     return found
+
+
+def position_ranges(haystack: Array, needles: Array) -> tuple[Array, Array]:
+    """`positions` on the left and on the right. They are one array when no needle is in the haystack."""
+    left = positions(haystack, needles)
+    if not len(haystack):
+        return left, left
+    found = filled(lambda rows: haystack.take(left[rows], mode="clip") == needles[rows], len(needles), bool)
+    if not len(tied := found.nonzero()[0]):
+        return left, left
+    right = left.copy()
+    # Most ties are with a single value, which saves the search.
+    right[tied] += 1
+    tied = tied[haystack.take(right[tied], mode="clip") == needles[tied]]
+    right[tied] = positions(haystack, needles[tied], "right")
+    return left, right

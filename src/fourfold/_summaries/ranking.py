@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fourfold._core.arrays import Array
+from fourfold._core.arrays import BLOCK, Array, filled
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
-from fourfold._summaries.ordering import gathered, positions, sort_in_place, sorted_with_order, split_by_class
+from fourfold._summaries.ordering import gathered, position_ranges, sort_in_place, sorted_with_order, split_by_class
 from fourfold._summaries.table import Tables, cell_of
 
 _DESIGN_COLUMNS = ("cases", "weights", "squares", "cluster")
@@ -29,24 +29,31 @@ class Side:
     def total(self) -> float:
         return self.design.total()
 
+    @property
+    def weighed(self) -> bool:
+        """Whether a row may weigh other than 1."""
+        return self.design.weights is not None or self.design.cases is not None
+
+    @property
+    def row_weights(self) -> Array:
+        size = len(self.scores)
+        return self.design.totals() if self.weighed or size <= BLOCK else np.broadcast_to(1.0, size)
+
     @cached_property
-    def _tails(self) -> Array:
-        return tail_sums(self.design.totals())
+    def tails(self) -> Array:
+        """What the rows from each position to the end weigh, and a last 0."""
+        return tail_sums(self.design.totals()) if self.weighed else np.arange(len(self.scores), -1, -1, dtype=float)
 
     @property
     def running_total(self) -> Any:
         """The total as `weight_from` adds it up, so that a share of all rows is exactly 1."""
-        return (
-            np.float64(len(self.scores))
-            if self.design.weights is None and self.design.cases is None
-            else self._tails[0]
-        )
+        return self.tails[0] if self.weighed else np.float64(len(self.scores))
 
     def weight_from(self, row: Array) -> Array:
         """What the rows from these positions to the end weigh."""
-        if self.design.weights is None and self.design.cases is None:
-            return np.subtract(len(self.scores), row, dtype=float)
-        return np.asarray(self._tails[row])
+        if self.weighed:
+            return gathered(self.tails, row)
+        return filled(lambda rows: np.subtract(len(self.scores), row[rows], dtype=float), len(row))
 
     def take(self, rows: Array) -> "Side":
         return Side(self.scores[rows], self.design.take(rows))
@@ -87,7 +94,8 @@ class Rungs(NamedTuple):
     """Where the ladder's rungs stand among the sorted rows."""
 
     scores: Array
-    first_positive: Array
+    first_positive: Array | None
+    """None when each positive has a rung of its own."""
     first_negative: Array
     """The first negative at or above the rung."""
     first_negative_above: Array
@@ -156,39 +164,41 @@ class Ranking:
     @cached_property
     def rungs(self) -> Rungs:
         positives, negatives = (side.scores for side in self.sides)
-        first = run_starts(positives)
-        scores = positives if len(first) == len(positives) else positives[first]
-        at = above = positions(negatives, scores)
-        if len(negatives) and len(tied := np.flatnonzero(negatives.take(at, mode="clip") == scores)):
-            above = at.copy()
-            above[tied] = positions(negatives, scores[tied], "right")
-        return Rungs(scores, first, at, above)
+        distinct = not np.count_nonzero(positives[1:] == positives[:-1])
+        first = None if distinct else run_starts(positives)
+        scores = positives if first is None else positives[first]
+        return Rungs(scores, first, *position_ranges(negatives, scores))
 
     @cached_property
     def ladder(self) -> Ladder:
         (positives, negatives), rungs = self.sides, self.rungs
-        tp, fp = positives.weight_from(rungs.first_positive), negatives.weight_from(rungs.first_negative)
+        fp = negatives.weight_from(rungs.first_negative)
         untied = rungs.first_negative_above is rungs.first_negative
         fp_above = fp if untied else negatives.weight_from(rungs.first_negative_above)
-        hits = positives.design.totals()
-        if len(hits) > len(tp):
-            hits = np.add.reduceat(hits, rungs.first_positive)
+        if rungs.first_positive is None:
+            tp, hits = positives.tails[:-1], positives.row_weights
+        else:
+            tp = positives.weight_from(rungs.first_positive)
+            hits = (
+                np.add.reduceat(positives.row_weights, rungs.first_positive)
+                if positives.weighed
+                else -np.diff(tp, append=0)
+            )
         return Ladder(hits, tp, fp, fp_above, positives.running_total, negatives.running_total, sum(self.cases))
 
     @cached_property
     def rung_of_positives(self) -> Array | None:
         """Each positive's rung; None when each has its own."""
-        first, size = self.rungs.first_positive, len(self.sides[0].scores)
-        return None if len(first) == size else _passed(first, size) - 1
+        first = self.rungs.first_positive
+        return None if first is None else _passed(first[1:], len(self.sides[0].scores))
 
     @cached_property
     def rungs_under_negatives(self) -> tuple[Array, Array]:
         """For each negative, the number of rungs at or below it, and the number strictly below it."""
         rungs, size = self.rungs, len(self.sides[1].scores)
         at = _passed(rungs.first_negative, size)
-        return at, at if rungs.first_negative_above is rungs.first_negative else _passed(
-            rungs.first_negative_above, size
-        )
+        untied = rungs.first_negative_above is rungs.first_negative
+        return at, at if untied else _passed(rungs.first_negative_above, size)
 
     def original(self, scores: Array) -> Array:
         """Scores as the user gave them."""
@@ -261,8 +271,14 @@ def tail_sums(values: Array) -> Array:
 
 def _passed(marks: Array, size: int) -> Array:
     """For each position below `size`, how many of the sorted marks are at or before it."""
-    counts = np.bincount(marks, minlength=size + 1)[:size]
-    return np.cumsum(counts, out=counts)
+
+    def count(rows: slice) -> Array:
+        first, last = marks.searchsorted([rows.start, rows.stop])
+        counts = np.bincount(marks[first:last] - rows.start, minlength=rows.stop - rows.start)
+        counts[:1] += first
+        return counts.cumsum(out=counts)
+
+    return filled(count, size, np.min_scalar_type(len(marks)))
 
 
 def _sorted(side: Side) -> Side:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fourfold._core.arrays import Array
+from fourfold._core.arrays import Array, dot
 from fourfold._core.design import Design
 from fourfold._core.errors import InputError
-from fourfold._summaries.tally import cell_sums, tally
+from fourfold._summaries.tally import cell_sums
 
 CELLS = ("tp", "fp", "fn", "tn")
 TP, FP, FN, TN = range(4)
@@ -54,6 +54,21 @@ class ClusterCells:
     background: Array | None = None
     """Four rows, with a column per cluster code."""
 
+    @classmethod
+    def of_rows(cls, cell: Array, design: Design, table: Array | None, tables: int) -> "ClusterCells":
+        assert design.cluster is not None
+        clusters = int(design.cluster.max(initial=0)) + 1
+        entry = design.cluster if table is None else design.cluster * np.int64(tables) + table
+        entries = np.arange(clusters * tables) if clusters * tables <= 2 * design.size else None
+        if entries is None:
+            entries, entry = np.unique(entry, return_inverse=True)
+        weights = design.cases if design.weights is None else design.weights
+        totals = np.bincount(cell * np.int64(len(entries)) + entry, weights, 4 * len(entries))
+        cluster = entries // tables
+        return cls(
+            cluster, entries - cluster * tables, totals.reshape(4, -1).astype(float, copy=False), tables, design.copies
+        )
+
     @cached_property
     def moments(self) -> "ClusterMoments":
         products, patterns = self._moments(self.totals, self.cluster, self.table, self.tables)
@@ -68,11 +83,11 @@ class ClusterCells:
         copies = None if self.copies is None else self.copies[cluster]
         scaled = totals if copies is None else totals / copies
         if tables == 1:
-            products = (totals @ scaled.T)[..., None]
+            products = dot(totals[:, None], scaled)[..., None]
         else:
             products = np.array([[np.bincount(table, a * b, tables) for b in scaled] for a in totals])
-        pattern = (1 << np.arange(4, dtype=np.uint8)) @ (totals > 0).view(np.uint8)
-        return products, np.bincount(pattern.astype(np.intp) * tables + table, copies, 16 * tables).reshape(16, tables)
+        pattern = sum((each > 0).view(np.uint8) << cell for cell, each in enumerate(totals))
+        return products, np.bincount(pattern * np.int64(tables) + table, copies, 16 * tables).reshape(16, tables)
 
     def select(self, table: int) -> "ClusterCells":
         listed = np.flatnonzero(self.table == table)
@@ -130,15 +145,8 @@ class Tables:
     def of_rows(cls, cell: Array, design: Design, table: Array | None = None, tables: int = 1) -> "Tables":
         """From each row's cell, and the table that it belongs to."""
         keys = [(cell, 4)] if table is None else [(cell, 4), (table, tables)]
-        summed, by_cluster = cell_sums(keys, design), None
-        if design.cluster is not None:
-            (*table_of, cell), parts = tally(keys[::-1], design)
-            assert parts.cluster is not None
-            table = table_of[0] if table_of else np.zeros(parts.size, np.intp)
-            first = np.diff(parts.cluster * np.int64(tables) + table, prepend=-1) != 0
-            totals = np.zeros((4, np.count_nonzero(first)))
-            totals[cell, np.cumsum(first) - 1] = parts.totals()
-            by_cluster = ClusterCells(parts.cluster[first], table[first], totals, tables, design.copies)
+        summed = cell_sums(keys, design)
+        by_cluster = None if design.cluster is None else ClusterCells.of_rows(cell, design, table, tables)
         squares = None if summed.squares is None else summed.squares.reshape(4, tables)
         cases, cells = summed.case_counts().reshape(4, tables), summed.totals().reshape(4, tables)
         return cls(cases, cells, squares, by_cluster, design.unit)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -29,17 +30,22 @@ def cell_sums(keys: Sequence[Key], design: Design) -> Design:
 
     def add_up(rows: slice) -> list[Array]:
         if bits:
-            return [count_bits([codes[rows] for codes, _ in keys])] * 2
+            return [count_bits([codes[rows] for codes, _ in keys])]
         joint = _joint(keys, rows).astype(np.intp, copy=False)
         plain = np.bincount(joint, minlength=cells)
+        if unweighted:
+            return [plain]
         sums = [plain if each is None else _whole_sums(joint, each[rows], cells) for each in wholes]
         if design.weights is not None:
             sums += [np.bincount(joint, each(rows), cells) for each in (design.totals, design.square_totals)]
         return sums
 
     wholes = design.cases, design.repeats
-    parts = in_blocks(add_up, design.size, 8 * BLOCK if bits else max(BLOCK, 4 * cells))
-    cases, repeats, *weighed = parts[0] if len(parts) == 1 else (np.sum(each, 0) for each in zip(*parts, strict=True))
+    # Each block fills a table of all cells, so a block must be long beside that.
+    block = 8 * BLOCK if bits else max(BLOCK, min(4 * cells, max(cells, -(-design.size // 2))))
+    parts = in_blocks(add_up, design.size, block)
+    sums = parts[0] if len(parts) == 1 else [reduce(np.add, each) for each in zip(*parts, strict=True)]
+    cases, repeats, *weighed = sums * 2 if unweighted else sums
     weights, squares = weighed or (None, None)
     return Design(cells, cases, weights, squares, copies=design.copies, repeats=repeats, unit=design.unit)
 
@@ -48,8 +54,8 @@ def _occurring(keys: Sequence[Key], design: Design) -> tuple[list[Array], Design
     sizes = [size for _, size in keys]
     if math.prod(sizes) <= max(BLOCK, 2 * design.size):
         summed = cell_sums(keys, design)
-        occurring = np.flatnonzero(summed.case_counts())
-        return list(np.unravel_index(occurring, sizes)), summed.take(occurring)
+        occurring = (summed.case_counts() > 0).nonzero()[0]
+        return _apart(occurring, sizes), summed.take(occurring)
     joint, size = np.zeros(design.size, np.int64), 1
     for key in keys:
         if size * key[1] >= 2**62:
@@ -59,6 +65,16 @@ def _occurring(keys: Sequence[Key], design: Design) -> tuple[list[Array], Design
     example = np.empty(size, np.intp)
     example[joint] = np.arange(design.size)
     return [codes[example] for codes, _ in keys], cell_sums([(joint, size)], design)
+
+
+def _apart(joint: Array, sizes: list[int]) -> list[Array]:
+    """What `unravel_index` gives, several times faster."""
+    codes = []
+    for size in sizes[:0:-1]:
+        rest = joint // size
+        codes.append(joint - rest * size)
+        joint = rest
+    return [joint, *codes[::-1]]
 
 
 def renumbered(codes: Array) -> Key:
