@@ -2,88 +2,149 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from fourfold._api.build_classes import known_positive
 from fourfold._api.evaluation import evaluate
 from fourfold._core.arrays import BLOCK, Array
 from fourfold._core.design import Design
+from fourfold._core.errors import InputError
 from fourfold._formulas.cells import TableMetric
+from fourfold._formulas.class_metrics import MULTICLASS_METRICS
 from fourfold._formulas.linear import UndefinedError
-from fourfold._formulas.metric import REGISTRIES, Metric, Registry
+from fourfold._formulas.metric import REGISTRIES, Metric, registry_of
 from fourfold._formulas.score_metrics import ScoreMetric
+from fourfold._inputs import values
+from fourfold._inputs.label_sets import width_of
+from fourfold._inputs.sequences import as_array
 from fourfold._summaries.ranking import Ranking
 from fourfold._summaries.tally import count_bits
+
+EITHER_WAY = ("roc_auc", "brier", "log_loss", "ks")
+"""With a score for both of two classes, these come out the same whichever is positive."""
+_AVERAGES = ("binary", "macro", "micro", "weighted", "samples")
 
 
 def names() -> list[str]:
     return list(dict.fromkeys(name for registry in REGISTRIES.values() for name in registry.names()))
 
 
+def takes_scores(metric: Metric) -> bool:
+    return isinstance(metric, ScoreMetric) or getattr(metric, "needs", None) in ("scores", "probabilities")
+
+
 def function_for(name: str) -> Callable[..., float] | None:
-    registry = next((each for each in REGISTRIES.values() if name in each.names()), None)
-    if registry is None:
+    """scikit-learn's names, which end in _score, find their metrics too."""
+    known = names()
+    found = next((each for each in (name, name.removesuffix("_score")) if each in known), None)
+    if found is None:
         return None
-    declared = registry.declared(name)
+    registry = registry_of(found)
+    declared = registry.declared(found)
     assert declared is not None
-    function = (_of_scores if isinstance(declared, ScoreMetric) else _of_labels)(registry, declared.name)
+    own = declared.name
+
+    def of_labels(y_true: Any, y_pred: Any, sample_weight: Any = None, positive: Any = None, **options: Any) -> float:
+        metric = _settled(registry.declared(own), options)
+        return value_of(metric, y_true, y_pred, sample_weight, options.pop("pos_label", positive), options)
+
+    def of_scores(y_true: Any, y_score: Any, sample_weight: Any = None, positive: Any = None, **options: Any) -> float:
+        return of_labels(y_true, y_score, sample_weight, positive, **options)
+
+    function = of_scores if takes_scores(declared) else of_labels
     function.__name__ = function.__qualname__ = name
     function.__module__ = "fourfold.metrics"
     function.__doc__ = f"{declared.meaning} NaN where it is undefined."
     return function
 
 
-def _of_labels(registry: Registry[Any], name: str) -> Callable[..., float]:
-    def metric(y_true: Any, y_pred: Any, sample_weight: Any = None, positive: Any = None, **options: Any) -> float:
-        found = _with_parameter(registry, name, options)
-        if sample_weight is None and positive is None and not options and isinstance(found, TableMetric):
-            truth, predicted = _zeros_and_ones(y_true), _zeros_and_ones(y_pred)
-            if truth is not None and predicted is not None and len(truth) == len(predicted):
-                tn, fp, fn, tp = count_bits([truth, predicted]).astype(float)
-                return float(found((tp, fp, fn, tn)))
-        return _evaluated(found, y_true, predicted=y_pred, weight=sample_weight, positive=positive, **options)
-
-    return metric
-
-
-def _of_scores(registry: Registry[Any], name: str) -> Callable[..., float]:
-    def metric(y_true: Any, y_score: Any, sample_weight: Any = None, positive: Any = None, **options: Any) -> float:
-        found = _with_parameter(registry, name, options)
-        if sample_weight is None and positive is None and not options and isinstance(found, ScoreMetric):
-            truth = _zeros_and_ones(y_true)
-            if truth is not None and not found.needs_probabilities and _are_scores(y_score, len(truth)):
-                try:
-                    return found.value(Ranking.of_rows(truth.astype(np.uint8), y_score, Design(len(truth))), None)
-                except UndefinedError:
-                    return math.nan
-        return _evaluated(found, y_true, score=y_score, weight=sample_weight, positive=positive, **options)
-
-    return metric
-
-
-def _with_parameter(registry: Registry[Any], name: str, options: dict[str, Any]) -> Metric:
-    metric: Metric | None = registry.declared(name)
-    assert metric is not None
-    if metric.parameter is None:
-        return metric
-    if metric.parameter.name not in options:
-        raise TypeError(f"{name}() needs the keyword {metric.parameter.name}, such as {metric.parameter.example:g}")
-    found: Metric = registry[f"{name}({options.pop(metric.parameter.name)})"]
+def _settled(metric: Any, options: dict[str, Any]) -> Metric:
+    """The metric with its average and its parameter, which are taken out of the options."""
+    if not options and metric.parameter is None:
+        return metric  # type: ignore[no-any-return]
+    average = values.choice("average", options.pop("average", "binary"), _AVERAGES)
+    name = metric.name if average == "binary" else f"{metric.name}_{average}"
+    if metric.parameter is not None:
+        if metric.parameter.name not in options:
+            raise TypeError(f"{name}() needs the keyword {metric.parameter.name}, such as {metric.parameter.example:g}")
+        name += f"({options.pop(metric.parameter.name)})"
+    found: Metric = registry_of(name)[name]
     return found
 
 
-def _evaluated(metric: Metric, truth: Any, **options: Any) -> float:
-    return float(evaluate(truth, interval="none", **options)[metric.name].value)
+def value_of(metric: Metric, truth: Any, output: Any, weight: Any, positive: Any, options: dict[str, Any]) -> float:
+    """`options` are any more of `evaluate`."""
+    if weight is None and positive is None and not options and (quick := _quickly(metric, truth, output)) is not None:
+        return quick
+    options = {**options, "weight": weight, "positive": positive, "interval": "none"}
+    if takes_scores(metric):
+        options |= {"score": output, **_classes_of_columns(metric, truth, output, options)}
+    else:
+        options["predicted"] = output
+    try:
+        return float(evaluate(truth, metric=metric.name, **options)[metric.name].value)
+    except InputError:
+        # Accuracy and its like need no positive class. Asking for an average makes every label a class.
+        if positive is None and metric.name in MULTICLASS_METRICS.names():
+            with suppress(InputError):
+                return float(evaluate(truth, metric=[metric.name, "f1_macro"], **options)[metric.name].value)
+        raise
 
 
-def _zeros_and_ones(labels: Any) -> Array | None:
-    """A short, plain array of 0 and 1 needs none of the checks that take most of a small call's time."""
-    if type(labels) is np.ndarray and labels.ndim == 1 and 0 < len(labels) <= BLOCK and labels.dtype.kind in "biu":
-        return labels if 0 <= np.bitwise_or.reduce(labels) <= 1 else None
-    return None
+def _classes_of_columns(metric: Metric, truth: Any, scores: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """As in scikit-learn, the unnamed columns of an array stand for the truth's classes in sorted order."""
+    width, labels = width_of(scores), values.several(options.get("labels"))
+    if width < 2 or hasattr(scores, "columns") or width_of(truth) > 1:
+        return {}
+    if not labels:
+        with suppress(TypeError):
+            labels = sorted(set(values.several(truth)))
+        if len(labels) != width:
+            labels = list(range(width))
+    found: dict[str, Any] = {"labels": labels}
+    if len(labels) == 2 and isinstance(metric, ScoreMetric) and options["positive"] is None:
+        found["positive"] = labels[1] if metric.name in EITHER_WAY else known_positive(labels)
+    return found
 
 
-def _are_scores(scores: Any, rows: int) -> bool:
-    plain = type(scores) is np.ndarray and scores.shape == (rows,) and scores.dtype.kind in "iuf"
-    return plain and scores.dtype.isnative and not math.isnan(scores.min())
+def _quickly(metric: Metric, y_true: Any, output: Any) -> float | None:
+    """Short, plain columns of 0 and 1 need none of the checks that take most of a small call's time."""
+    of_labels = isinstance(metric, TableMetric)
+    if not of_labels and (not isinstance(metric, ScoreMetric) or metric.needs_probabilities):
+        return None
+    truth, other = _plain(y_true), _plain(output)
+    if truth is None or other is None or len(truth) != len(other) or not _are_bits(truth):
+        return None
+    if hasattr(y_true, "iloc") and hasattr(output, "iloc") and not y_true.index.equals(output.index):
+        return None
+    if isinstance(metric, TableMetric):
+        if not _are_bits(other):
+            return None
+        tn, fp, fn, tp = count_bits([truth, other]).astype(float)
+        return float(metric((tp, fp, fn, tn)))
+    if other.dtype.kind not in "iuf" or math.isnan(other.min()):
+        return None
+    assert isinstance(metric, ScoreMetric)
+    try:
+        return metric.value(Ranking.of_rows(truth.astype(np.uint8), other, Design(len(truth))), None)
+    except UndefinedError:
+        return math.nan
+
+
+def _plain(column: Any) -> Array | None:
+    array = column
+    if isinstance(getattr(column, "dtype", None), np.dtype) and hasattr(column, "iloc"):
+        array = column.values
+    elif type(column) is list and len(column) <= BLOCK:
+        array = as_array(column, "").array
+    fits = type(array) is np.ndarray and array.ndim == 1 and 0 < len(array) <= BLOCK and array.dtype.isnative
+    return array if fits else None
+
+
+def _are_bits(labels: Array) -> bool:
+    if labels.dtype.kind == "f":
+        return bool(np.count_nonzero(labels) == np.count_nonzero(labels == 1))
+    return labels.dtype.kind in "biu" and bool(0 <= np.bitwise_or.reduce(labels) <= 1)

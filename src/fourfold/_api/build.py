@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fourfold._api.build_classes import of_classes
+from fourfold._api.build_classes import asks_of_classes, of_classes
 from fourfold._api.build_scores import of_scores
 from fourfold._api.options import Options, refuse_unused
 from fourfold._api.study import Study
@@ -24,7 +24,9 @@ def build(study: Study, names: Sequence[str], options: Options) -> Built:
     if study.scores:
         return of_scores(study, names, options)
     refuse_unused(options, FOR_SCORES, f"is for a numeric test: pass that column as {option('score')}.")
-    if is_multiclass(study.truth, study.predicted, study.declared):
+    if is_multiclass(study.truth, study.predicted, study.declared) or (
+        asks_of_classes(options) and not study.declared.sides
+    ):
         return of_classes(study, names, options)
     return _of_labels(study, names, options)
 

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from fourfold._api.build_scores import by_model, of_scores
-from fourfold._api.options import Options, declared_of, refuse_unused
+from fourfold._api.options import Options, declared_of, names_of, refuse_unused
 from fourfold._api.study import Study, named_columns, read_study
 from fourfold._api.two_classes import Built, of_one
 from fourfold._core.errors import InputError, listed, option, shown, suggestion
+from fourfold._formulas.cells import TABLE_METRICS
+from fourfold._formulas.score_metrics import SCORE_METRICS
 from fourfold._inputs import values
 from fourfold._inputs.classes import PAIRS, Classes, in_order, key_of, name_of, refuse_case_twins, refuse_undeclared
 from fourfold._inputs.columns import MOST_LABELS
@@ -48,7 +50,7 @@ def _checked(keys: Sequence[str], columns: Sequence[Classes], study: Study) -> S
         )
     refuse_case_twins(columns, study.declared.names, f", or declare the class with {option('labels')}")
     refuse_undeclared(columns, keys)
-    if len(keys) < 2:
+    if len(keys) < 2 and study.declared.labels is not None:
         raise InputError(f"{option('labels')} names only {shown(keys[0])}. Give all the classes.")
     return keys
 
@@ -168,9 +170,7 @@ def _class_names(
         else {key_of(c): name_of(c) for c, _ in next(iter(models.values()))}
     )
     if len(names) < 2:
-        raise InputError(
-            f"{option('score')} by class needs a column for each of two classes or more. For one score, give its column alone."
-        )
+        raise InputError(f"{option('score')} by class needs two classes or more. For one score, give its column alone.")
     folded = {key.casefold(): key for key in names}
     for model, columns in models.items():
         subject, seen = option("score") + f" of {shown(model)}" * (len(models) > 1), set()
@@ -180,7 +180,7 @@ def _class_names(
                 raise InputError(f"{subject} has two columns for the class {shown(label)}.")
             if key not in names:
                 raise InputError(
-                    f"{subject} has a column for {shown(label)}, which is not among the classes {listed(names.values())}."
+                    f"{subject} has a column for {shown(label)}, which is not among {listed(names.values())}."
                 )
             seen.add(key)
         if lacking := [name for key, name in names.items() if key not in seen]:
@@ -192,7 +192,7 @@ def _positive_class(keys: Sequence[str], options: Options) -> str | None:
     """The class whose score makes a yes/no test, where the options or a well-known pair of labels tell of one."""
     declared = declared_of(options)
     if not declared.sides:
-        return next((pair[1] for pair in PAIRS if set(pair) == set(keys) and declared.labels is None), None)
+        return None if declared.labels is not None or asks_of_classes(options) else known_positive(keys)
     sides = {key.casefold(): side for key, side in declared.sides.items()}
     unnamed = None if POSITIVE in sides.values() else POSITIVE
     found = [key for key in keys if sides.get(key.casefold(), unnamed) == POSITIVE]
@@ -202,3 +202,22 @@ def _positive_class(keys: Sequence[str], options: Options) -> str | None:
             f"give the classes in the columns' order as {option('labels')}."
         )
     return found[0]
+
+
+def known_positive(labels: Sequence[Any]) -> Any:
+    """The positive one of a well-known pair of labels, such as 0 and 1; else None."""
+    by_key = {key_of(label): label for label in labels}
+    return next((by_key.get(pair[1], pair[1]) for pair in PAIRS if set(by_key) <= set(pair)), None)
+
+
+def asks_of_classes(options: Options) -> bool:
+    """Whether a metric is asked for that only several classes have. Two labels are then two classes like any."""
+    names = names_of("metric", options.get("metric")) or ()
+    return any(
+        "[" in name
+        or (
+            any(each.declared(name) for each in MulticlassResult.registries)
+            and not (TABLE_METRICS.declared(name) or SCORE_METRICS.declared(name))
+        )
+        for name in names
+    )

@@ -79,7 +79,7 @@ def _out_of_the_frame(sources: list[Any], options: Options) -> tuple[list[Any], 
 
 
 def _of_rows(sources: list[Any], options: Options) -> _Read | None:
-    """Sets of labels, or arrays that hold only 0 and 1. Anything else is read column by column, and so refused if bad."""
+    """Sets of labels, or arrays that hold only 0 and 1. Anything else is read, and checked, column by column."""
     if options["data"] is not None:
         return None
     declared, missing = declared_of(options), None
@@ -157,7 +157,5 @@ def _matched(columns: list[tuple[str | None, Any]], names: list[str]) -> list[tu
         return [by_key[key] for key in keys]
     if by_key.keys() & keys:
         lacking = [name for name, key in zip(names, keys, strict=True) if key not in by_key]
-        raise InputError(
-            f"{option('predicted')} has a column for some of the truth's labels, but none for {listed(lacking)}."
-        )
+        raise InputError(f"{option('predicted')} has some of the labels, but no column for {listed(lacking)}.")
     return columns

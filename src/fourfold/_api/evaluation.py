@@ -281,7 +281,8 @@ def _refuse_both(options: Options) -> None:
 def _refuse_count(models: int, fix: str) -> None:
     if not 2 <= models <= MOST_MODELS:
         raise InputError(
-            f"A comparison takes from two models to {MOST_MODELS}, but there {'is' if models == 1 else 'are'} {models}. {fix}."
+            f"A comparison takes from two models to {MOST_MODELS}, but there {'is' if models == 1 else 'are'} "
+            f"{models}. {fix}."
         )
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from fourfold._formulas.metric import REGISTRIES, unknown_metric
+from fourfold._formulas.metric import registry_of
 from fourfold._results.documents.explanation import Explanation, catalogue, explanation
 
 
@@ -13,8 +13,8 @@ def explain(metric: str | None = None) -> Explanation:
     """
     if metric is None:
         return catalogue()
-    for registry in REGISTRIES.values():
-        if isinstance(metric, str) and (found := registry.declared(metric)) is not None:
-            given = "(" in metric and not (found.parameter and found.parameter.name in metric.partition("(")[2])
-            return explanation([registry[metric] if given and math.isnan(found.argument) else found])
-    raise unknown_metric(metric, [name for registry in REGISTRIES.values() for name in registry.names()])
+    registry = registry_of(metric)
+    found = registry.declared(metric)
+    assert found is not None
+    given = "(" in metric and not (found.parameter and found.parameter.name in metric.partition("(")[2])
+    return explanation([registry[metric] if given and math.isnan(found.argument) else found])

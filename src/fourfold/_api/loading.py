@@ -11,20 +11,30 @@ from typing import Any
 import numpy as np
 
 from fourfold._api.options import context_of
+from fourfold._core.design import Design
 from fourfold._core.errors import InputError, shown
 from fourfold._core.estimate import Difference, Estimate, Note
 from fourfold._inputs import values
+from fourfold._inputs.columns import MOST_LABELS
 from fourfold._results.base import FORMAT_VERSION, Record, Result
 from fourfold._results.binary import BinaryResult, GroupSummary, QuotedResult
+from fourfold._results.classes import ClassesResult, GroupCodes, Saved
 from fourfold._results.comparison import Comparison, find_model
 from fourfold._results.context import Context, RowCounts
+from fourfold._results.multiclass import MulticlassResult
+from fourfold._results.multilabel import MultilabelResult
 from fourfold._results.pairing import Pairing, SavedPairing
+from fourfold._summaries.classes import ClassPairs, LabelSets
 from fourfold._summaries.labels import LabelSummary, Unclear
 from fourfold._summaries.table import CELLS, ClusterMoments, Tables
 
 MOST_BYTES = 1 << 30
 # Notes about the rows, which the summary cannot give again.
 _KEPT_NOTES = ("rows-dropped",)
+_NO_SCORES = (
+    "Only results of counts or labels can be opened again, since a saved result holds no scores. "
+    "Evaluate the data again."
+)
 
 
 def load(path: str | os.PathLike[str]) -> Any:
@@ -59,10 +69,7 @@ def load(path: str | os.PathLike[str]) -> Any:
 
 def restored(saved: Record, files: tuple[Path, ...]) -> Result:
     if saved["kind"] not in _READERS:
-        raise InputError(
-            f"it is a result of kind {shown(saved['kind'])}. Only results of counts or labels can be opened again, "
-            "since a saved result holds no scores. Evaluate the data again."
-        )
+        raise InputError(f"it is a result of kind {shown(saved['kind'])}. {_NO_SCORES}")
     return _READERS[saved["kind"]](saved, _context(saved, files))
 
 
@@ -78,7 +85,7 @@ def _context(saved: Record, files: tuple[Path, ...]) -> Context:
         reference=settings.get("reference"),
         positive=tuple(map(str, saved.get("positive", ["positive"]))),
         negative=tuple(map(str, saved.get("negative", ["negative"]))),
-        rows=rows and RowCounts(*(values.whole(f"rows.{key}", rows[key], 0, 2**63) for key in ("used", "dropped"))),
+        rows=rows and _row_counts(rows),
         notes=tuple(note for note in notes if note.code in _KEPT_NOTES),
         rebalanced=any(note.code == "rebalanced" for note in notes),
         files=files,
@@ -139,6 +146,76 @@ def _tables(entries: Sequence[Record]) -> Tables:
     return Tables(cases, cases.astype(float) if weights is None else weights, sums("squares", 4), moments, unit)
 
 
+def _multiclass(saved: Record, context: Context) -> MulticlassResult:
+    if saved.get("scored"):
+        raise InputError(f"it is a result of scores. {_NO_SCORES}")
+    labels, groups = _labels(saved), saved.get("groups") or {}
+    parts = [_filled_cells(each, len(labels)) for each in groups.values() or [saved]]
+    truth, predicted, cases, weights, squares = (np.concatenate(each) for each in zip(*parts, strict=True))
+    unit = float(saved.get("design", {}).get("unit", 1))
+    design = Design(len(cases), cases, weights / unit, squares / unit**2, unit=unit).simplified()
+    design = design if "design" in saved else Design(len(cases), cases)
+    by_group = GroupCodes(tuple(groups), np.repeat(np.arange(len(parts)), [len(each[0]) for each in parts]))
+    rows = ClassPairs(design, len(labels), truth, predicted)
+    ordered = bool(saved.get("ordered", True))
+    result = MulticlassResult(context, labels, rows, by_group if groups else None, ordered=ordered)
+    result = result.at_prevalence(context.prevalence)
+    if "products" in saved["classes"][labels[0]].get("design", {}).get("tables", {}):
+        _keep_classes(result, saved)
+    for name, group in groups.items():
+        result.groups[name].context = replace(result.groups[name].context, rows=_row_counts(group["rows"]))
+    return result
+
+
+def _filled_cells(saved: Record, classes: int) -> tuple[Any, ...]:
+    """The filled cells' classes, their cases, and their sums of weights and of squares in the user's own unit."""
+    matrix = np.array(saved["matrix"]).reshape(classes, classes)
+    filled = np.nonzero(matrix)
+    design = saved.get("design") or dict.fromkeys(("cases", "weights", "squares"), matrix[filled])
+    cases, weights, squares = (
+        np.array(design[name]).reshape(len(filled[0])) for name in ("cases", "weights", "squares")
+    )
+    unit = float(design.get("unit", 1))
+    if (
+        cases.dtype.kind != "i"
+        or not len(cases)
+        or not all(0 < e.min() <= e.max() < math.inf for e in (cases, weights * unit, squares))
+    ):
+        raise ValueError("the matrix must hold whole numbers of cases, and weights that are finite and above 0")
+    return *filled, cases, weights * unit, squares * unit**2
+
+
+def _multilabel(saved: Record, context: Context) -> MultilabelResult:
+    labels = _labels(saved)
+    result = MultilabelResult(context, labels, LabelSets(Design(0), len(labels), None))
+    _keep_classes(result, saved)
+    return result
+
+
+def _labels(saved: Record) -> list[str]:
+    labels = [str(label) for label in saved["labels"]]
+    if not 0 < len(set(labels)) == len(labels) <= MOST_LABELS:
+        raise ValueError("the labels must all differ")
+    return labels
+
+
+def _keep_classes(result: ClassesResult, saved: Record) -> None:
+    """With clusters or several labels per row, the intervals of the overall metrics need the rows. They are kept."""
+    tables = _summary([saved["classes"][label] for label in result.labels]).tables
+    kept = ({name: _estimate(entry) for name, entry in saved.get(key, {}).items()} for key in ("metrics", "as_counted"))
+    groups: dict[str, Any] = {name: restored(group, result.files) for name, group in saved.get("groups", {}).items()}
+    differences = [_difference(entry) for entry in saved.get("group_differences", [])]
+    classes = {
+        label: {name: _estimate(entry) for name, entry in saved["classes"][label]["metrics"].items()}
+        for label in (result.labels if result.context.prevalence else ())
+    }
+    result.saved = Saved(tables, next(kept), next(kept), result.context, groups, differences, classes)
+
+
+def _row_counts(rows: Record) -> RowCounts:
+    return RowCounts(*(values.whole(f"rows.{key}", rows[key], 0, 2**63) for key in ("used", "dropped")))
+
+
 def _comparison(saved: Record, context: Context) -> Comparison:
     models = {name: restored(model, context.files) for name, model in saved["models"].items()}
     if len(models) < 2:
@@ -160,10 +237,8 @@ def _number(entry: Record, key: str) -> float:
 
 
 def _estimate(entry: Record) -> Estimate:
-    reason = entry["reason"] and str(entry["reason"])
-    return Estimate(
-        *(_number(entry, key) for key in ("value", "low", "high")), method=str(entry["method"]), reason=reason
-    )  # type: ignore[misc]
+    value, low, high = (_number(entry, key) for key in ("value", "low", "high"))
+    return Estimate(value, low, high, str(entry["method"]), entry["reason"] and str(entry["reason"]))
 
 
 def _difference(entry: Record) -> Difference:
@@ -173,4 +248,9 @@ def _difference(entry: Record) -> Difference:
     return Difference.of(found, a, b, metric, _number(entry, "p_value"), **tests)
 
 
-_READERS: dict[str, Callable[[Record, Context], Result]] = {"binary": _binary, "comparison": _comparison}
+_READERS: dict[str, Callable[[Record, Context], Result]] = {
+    "binary": _binary,
+    "multiclass": _multiclass,
+    "multilabel": _multilabel,
+    "comparison": _comparison,
+}

@@ -107,7 +107,8 @@ def from_matrix(
         truth, predicted = predicted, truth
     everyone = list({key_of(label): label for label in (*down, *across)}.values())
     if len(everyone) > 2 and down != across:
-        everyone.sort(key=lambda label, order=in_order(map(key_of, everyone)): order.index(key_of(label)))  # type: ignore[misc]
+        by_key = {key_of(label): label for label in everyone}
+        everyone = [by_key[key] for key in in_order(by_key)]
     if len(everyone) == 2 and positive is None and negative is None:
         options["positive"] = evaluate(everyone, everyone).context.positive
     if len(everyone) == 2 or set(map(key_of, down)) & set(map(key_of, across)):
@@ -165,6 +166,6 @@ def _axes(
     given = given or list(range(shape[0]))
     if len(given) != shape[0] or len(set(map(key_of, given))) != shape[0]:
         raise InputError(
-            f"The matrix has {shape[0]} rows, so {option('labels')} needs as many different labels, not {listed(given)}."
+            f"The matrix has {shape[0]} rows, so {option('labels')} needs as many different ones, not {listed(given)}."
         )
     return given, given

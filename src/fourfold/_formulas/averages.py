@@ -135,7 +135,7 @@ def averages_of(base: TableMetric) -> list[Average]:
                 title=f"{title}, {kind} average" if kind != "samples" else f"{title}, averaged over rows",
                 meaning=f"{meaning} {title.replace('{}', '…')}: {base.meaning}",
                 formula=formula.format(base.name),
-                caution="A class that is in neither column is left out. One that is never predicted has a precision of 0."
+                caution="A class in neither column is left out. One that is never predicted has a precision of 0."
                 * (kind in ("macro", "weighted")),
                 range=base.range,
                 better=base.better,

@@ -27,7 +27,7 @@ def _beyond_chance(found: Measure, chance_error: float) -> Measure:
 
 
 def _chance_error(rows: ClassRows) -> float:
-    tp, fp, fn, tn = rows.tables.cells / rows.design.total()
+    tp, _, fn, tn = rows.tables.cells / rows.design.total()
     return float((tp + fn) @ (fn + tn))
 
 

@@ -120,6 +120,15 @@ class Registry(Generic[M]):
 
 
 REGISTRIES: dict[str, Registry[Any]] = {}
+"""A name that several families have means the first one's metric."""
+
+
+def registry_of(name: object) -> Registry[Any]:
+    """The first registry that declares a name. Those of two classes come first."""
+    for registry in REGISTRIES.values() if isinstance(name, str) else ():
+        if registry.declared(str(name)) is not None:
+            return registry
+    raise unknown_metric(name, [each for registry in REGISTRIES.values() for each in registry.names()])
 
 
 def spelled(name: str) -> str:

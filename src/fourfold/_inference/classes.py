@@ -98,7 +98,7 @@ class ClassEstimates:
         return variance * (1 - self.rows.step / design.case_count())
 
     def _bias(self, measure: Measure, influence: Array, variance: float) -> float:
-        """Among many small classes, each one's bias adds up while their noise cancels. This is the part that matters."""
+        """Among many small classes, each one's bias adds up while their noise cancels. Only a large one counts."""
         design = self.rows.design
         if not self.rows.step or measure.drawn is None:
             return 0.0
@@ -137,7 +137,7 @@ class ClassEstimates:
         return float(1 + (cases @ listed**2 / (cases @ listed) - 1) / (1 + (erring / 3) ** 2))
 
     def reach(self, measure: Measure) -> float:
-        """How far one more case could move the metric. Without a limit, a loss of ln n is taken, which 1 case in n has."""
+        """How far one more case could move the metric. Without a limit, the ln n that 1 case in n loses."""
         span, sizes = measure.scale[1] - measure.scale[0], self.sizes(measure)
         return sizes.grain * (span if math.isfinite(span) else max(math.log1p(sizes.whole), abs(measure.value)))
 

@@ -14,7 +14,7 @@ from fourfold._core.arrays import Array
 from fourfold._core.cache import Cache
 from fourfold._core.document import Document
 from fourfold._core.errors import InputError, listed, shown, suggestion
-from fourfold._core.estimate import Estimate, Note
+from fourfold._core.estimate import Difference, Estimate, Note
 from fourfold._formulas.averages import AVERAGES
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
 from fourfold._formulas.measures import ClassMetric
@@ -292,7 +292,9 @@ class Saved:
     as_counted: Mapping[str, Estimate]
     asked: Context
     groups: Mapping[str, ClassesResult]
-    differences: Sequence[Any]
+    differences: Sequence[Difference]
+    classes: Mapping[str, Mapping[str, Estimate]]
+    """Each class's estimates, where they are at stated shares."""
 
     def bounds(self, metric: Metric, result: Result) -> Bounds:
         found, saved_z = self.estimates.get(metric.name), level_of(self.asked.policy.confidence).z

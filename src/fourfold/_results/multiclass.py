@@ -158,7 +158,9 @@ class MulticlassResult(ClassesResult):
         def plain() -> MulticlassResult:
             counted = self.asking(prevalence=None, rules=())
             if self.saved:
-                counted.saved = replace(self.saved, estimates=self.saved.as_counted, asked=counted.context)
+                counted.saved = replace(
+                    self.saved, estimates=self.saved.as_counted, asked=counted.context, classes={}, groups={}
+                )
             return counted
 
         return self._cache.fetch(("as counted",), plain)
@@ -222,7 +224,7 @@ class MulticlassResult(ClassesResult):
         return matrix
 
     def matrix_shares(self, of: Literal["actual", "predicted", "all"] = "actual") -> Array:
-        """The matrix as shares of each row ("actual"), of each column ("predicted") or of "all" cases; NaN where empty."""
+        """The matrix as shares of each row ("actual"), of each column ("predicted") or of "all"; NaN where empty."""
         axis = {"actual": 1, "rows": 1, "predicted": 0, "columns": 0, "all": None}
         matrix = self.matrix.astype(float)
         if self.shares is not None:
@@ -254,10 +256,13 @@ class MulticlassResult(ClassesResult):
 
     def _class(self, label: int) -> BinaryResult:
         def together() -> tuple[LabelSummary, Cache]:
-            return LabelSummary(self.tables if self.shares is None else self.estimates_for().rows.tables), Cache()
+            counted = self.shares is None or self.saved is not None
+            return LabelSummary(self.tables if counted else self.estimates_for().rows.tables), Cache()
 
         summary, shared = self._cache.fetch(("tables",), together)
-        return OneClassResult(self.class_context(label), summary, label, shared, self)
+        result = OneClassResult(self.class_context(label), summary, label, shared, self)
+        result.remember(self.saved.classes.get(self.labels[label], {}) if self.saved else {})
+        return result
 
     def _score_rows(self) -> ClassScores:
         rows = self.estimates_for(CLASS_SCORE_METRICS["roc_auc_macro"]).rows
@@ -331,7 +336,7 @@ class MulticlassResult(ClassesResult):
 
 
 class OneClassResult(BinaryResult):
-    """One class against the rest. From scores, its table is that of the top class, and it has its own ranking metrics."""
+    """One class against the rest. From scores, its table is the top class's, and it has ranking metrics too."""
 
     def __init__(
         self, context: Context, summary: LabelSummary, label: int, shared: Cache, whole: MulticlassResult
