@@ -1,0 +1,1 @@
+"""How often fourfold's intervals hold the truth, by simulation."""

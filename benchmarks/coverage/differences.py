@@ -1,0 +1,175 @@
+"""Differences between models on the same cases and between groups, and the verdicts that rest on them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+import fourfold as ff
+from fourfold._summaries.table import cell_of
+
+from . import scores, tables
+from .measuring import BOOTSTRAP, DEFAULT, RESAMPLES, WALD, Part, Z
+from .population import DESIGNS, Model, scenarios, true_value
+
+LABELS = {
+    f"Paired difference: {title}": tables.METRICS[title]
+    for title in ("Sensitivity", "Accuracy", "Precision", "F1", "MCC", "LR+", "Odds ratio")
+}
+SCORES = {f"Paired difference: {title}": name for title, name in scores.LINEAR.items()}
+RANKS = {f"Paired difference: {title}": scores.DRAWN[title] for title in list(scores.DRAWN)[:3]}
+GROUPS = {
+    "Group against the rest: Sensitivity": "sensitivity",
+    "Group against the rest: ROC AUC": "roc_auc",
+    "Independent difference: Brier score": "brier",
+}
+VERDICTS = {
+    f"No verdict on {models} equal models' {kind}": (models, kind) for kind in ("labels", "scores") for models in (2, 3)
+}
+
+
+def of_labels(scenario, random, studies, rows, methods, outcomes):
+    a, b = (model.cells(scenario.prevalence) for model in (scenario.model, scenario.rival))
+    joint = []
+    for sample in scenario.samples(random, studies, 2):
+        calls = {"a": scenario.calls(sample, 0), "b": scenario.calls(sample, 1)}
+        found = ff.compare(sample.truth, calls, prevalence=scenario.stated, **sample.design)
+        joint.append(np.bincount(4 * cell_of(sample.truth, calls["a"]) + cell_of(sample.truth, calls["b"]), None, 16))
+        for row in rows:
+            metric = LABELS[row]
+            outcomes.add(row, DEFAULT, metric(a) - metric(b), *found.gap("a", "b", metric).at(found.level))
+    if WALD not in methods:
+        return
+    joint = np.transpose(joint).astype(float)
+    drawn = tables.redrawn(joint, random)
+    for row in rows:
+
+        def gap(joint, metric=LABELS[row]):
+            square = joint.reshape(4, 4, *joint.shape[1:])
+            return metric(square.sum(1)) - metric(square.sum(0))
+
+        truth = LABELS[row](a) - LABELS[row](b)
+        outcomes.add(row, WALD, truth, *tables.wald(gap, joint))
+        outcomes.add(row, BOOTSTRAP, truth, *tables.percentile(gap(drawn)))
+
+
+def of_scores(scenario, random, studies, rows, methods, outcomes):
+    for study, sample in enumerate(scenario.samples(random, studies, 2)):
+        risks = {"a": scenario.risks(sample, 0), "b": scenario.risks(sample, 1)}
+        asked = {"score": risks, "prevalence": scenario.stated, "resamples": RESAMPLES, "seed": study}
+        results = {DEFAULT: ff.compare(sample.truth, **asked, **sample.design)}
+        if scores.is_bootstrapped(scenario, study, methods):
+            results[BOOTSTRAP] = ff.compare(sample.truth, **asked, interval="bootstrap")
+        for row in rows:
+            name = (SCORES | RANKS)[row]
+            a, b = (true_value(model, scenario.prevalence, name) for model in (scenario.model, scenario.rival))
+            for method, found in results.items():
+                outcomes.add(row, method, a - b, *found.gap("a", "b", found.metric(name)).at(found.level))
+            if WALD in methods and row in SCORES:
+                outcomes.add(row, WALD, a - b, *_wald(results[DEFAULT], name))
+
+
+def _wald(comparison, name):
+    """For plain cases: the spread of the differences between the two models' influences."""
+    value, influences = 0, 0
+    for sign, model in zip((1, -1), comparison.models.values(), strict=True):
+        if not np.isfinite(model[name].value):
+            return np.nan, np.nan
+        linear = model.metric(name).linear(model.ranking, None)
+        parts = zip(model.ranking.sides, linear.values, linear.scales, linear.centres, strict=True)
+        own = [scale * (values(slice(None)) - centre)[np.argsort(side.order)] for side, values, scale, centre in parts]
+        value, influences = value + sign * linear.value, influences + sign * np.concatenate(own)
+    reach = Z * np.linalg.norm(influences)
+    return value - reach, value + reach
+
+
+def of_groups(scenario, random, studies, rows, methods, outcomes):
+    """A third of the units get the rival, and are compared with two groups that get the model."""
+    for sample in scenario.samples(random, studies, 2):
+        group = sample.design.get("cluster", np.arange(len(sample.truth))) % 3
+        calls, risks = (np.where(group, each(sample, 0), each(sample, 1)) for each in (scenario.calls, scenario.risks))
+        for row in rows:
+            name = GROUPS[row]
+            if name == "sensitivity":
+                output, truth = {"predicted": calls}, scenario.rival.sensitivity - scenario.model.sensitivity
+            else:
+                a, b = (true_value(model, scenario.prevalence, name) for model in (scenario.rival, scenario.model))
+                output, truth = {"score": risks}, a - b
+            found = ff.evaluate(sample.truth, **output, by=group, prevalence=scenario.stated, **sample.design)
+            own, rest = found.grouping.sides(found.metric(name))
+            low, high = tables.independent(own, rest).at(found.level)
+            first = found.grouping.names.index("0")
+            outcomes.add(row, DEFAULT, truth, low[first], high[first])
+
+
+def of_verdicts(scenario, random, studies, rows, methods, outcomes):
+    for row in rows:
+        models, kind = VERDICTS[row]
+        for sample in scenario.samples(random, studies, models):
+            output = scenario.calls if kind == "labels" else scenario.risks
+            outputs = {"predicted" if kind == "labels" else "score": {str(k): output(sample, k) for k in range(models)}}
+            verdicts = ff.compare(sample.truth, **outputs, **sample.design).verdicts
+            outcomes.add_claim(row, all(each.outcome == "too close to call" for each in verdicts))
+
+
+def rivalled(sizes, models, designs=DESIGNS):
+    """The rival is weaker and loosely related, or equal and closely related, or much weaker, in turn."""
+    found = []
+    for k, scenario in enumerate(scenarios(sizes, models, designs)):
+        model = scenario.model
+        rivals = (model.weaker(), 0.5), (model, 0.9), (model.weaker().weaker(), 0.8)
+        rival, likeness = rivals[(k + k // len(models)) % 3 if len(models) % 3 == 0 else k % 3]
+        found.append(replace(scenario, rival=rival, likeness=likeness))
+    return found
+
+
+_TESTS = [Model(0.8, 0.8), Model(0.9, 0.95), Model(0.99, 0.99)]
+_OTHERS = DESIGNS[1:]
+_RARE = [(100_000, 0.0002)]
+PAIRED_LABELS = Part(
+    "paired-labels",
+    list(LABELS),
+    [
+        *rivalled([(10, 0.5), (30, 0.5), (100, 0.1), (100, 0.5), (1000, 0.01), (2000, 0.3)], _TESTS, ["plain"]),
+        *rivalled(_RARE, _TESTS[1:2], ["plain"]),
+        *rivalled([(40, 0.3), (1000, 0.2)], _TESTS[:2], _OTHERS),
+    ],
+    of_labels,
+    lambda scenario: 250 if scenario.cases <= 2000 else 100,
+)
+PAIRED_SCORES = Part(
+    "paired-scores",
+    list(SCORES),
+    [
+        *rivalled([(10, 0.5), (30, 0.5), (100, 0.1), (1000, 0.3)], scores.MODELS[1:], ["plain"]),
+        *rivalled([(30, 0.5), (1000, 0.01)], scores.MODELS[:1], ["plain"]),
+        *rivalled(_RARE, scores.MODELS[1:2], ["plain"]),
+        *rivalled([(60, 0.3), (600, 0.3)], scores.MODELS[1::2], _OTHERS),
+    ],
+    of_scores,
+    lambda scenario: 200 if scenario.cases <= 1000 else 60,
+)
+PAIRED_RANKS = Part(
+    "paired-ranks",
+    list(RANKS),
+    [
+        *rivalled([(10, 0.5), (30, 0.5), (100, 0.1)], scores.MODELS[::2], ["plain"]),
+        *rivalled([(400, 0.5)], scores.MODELS[:2], ["plain"]),
+        *rivalled([(60, 0.3)], scores.MODELS[::2], _OTHERS),
+    ],
+    of_scores,
+    lambda scenario: 150,
+)
+BY_GROUP = Part(
+    "groups",
+    list(GROUPS),
+    rivalled([(90, 0.3), (900, 0.4)], scores.MODELS[::3]),
+    of_groups,
+    lambda scenario: 150,
+)
+EQUAL_MODELS = Part(
+    "verdicts",
+    list(VERDICTS),
+    scenarios([(60, 0.3), (1000, 0.3)], [Model(0.75, 0.8)]),
+    of_verdicts,
+    lambda scenario: 200,
+)

@@ -1,0 +1,90 @@
+"""A quick, seeded part of the coverage study. The bars are fixed, and the studies many enough to clear them."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.coverage import differences, scores, tables, thresholds
+from benchmarks.coverage.measuring import BOOTSTRAP, DEFAULT, FLOOR, WALD
+from benchmarks.coverage.population import DESIGNS, Model, Scenario
+
+TEST = Model(0.8, 0.9)
+each_design = pytest.mark.parametrize("design", DESIGNS)
+
+
+def short_of(least, part, scenario, studies, rows=None):
+    figures = part.measure(scenario, studies, rows)
+    assert figures and min(figure.studies for figure in figures.values()) > studies / 2
+    return {row: figure.coverage for (row, _), figure in figures.items() if figure.coverage < least}
+
+
+@each_design
+@pytest.mark.parametrize(("cases", "prevalence", "shared_truth"), [(40, 0.3, False), (400, 0.2, True)])
+def test_table_metrics_cover(design, cases, prevalence, shared_truth):
+    scenario = Scenario(cases, prevalence, TEST, design, shared_truth and design in ("clusters", "both"))
+    assert not short_of(FLOOR, tables.TABLES, scenario, 3000)
+
+
+@pytest.mark.parametrize(("cases", "prevalence"), [(10, 0.5), (20, 0.1), (300, 0.01), (100_000, 0.0002)])
+@pytest.mark.parametrize("model", [Model(0.6, 0.9), Model(0.99, 0.99)], ids=["weak", "sharp"])
+def test_table_metrics_cover_with_few_positives(cases, prevalence, model):
+    rows = ["Sensitivity", "F1", "MCC", "Kappa", "LR+", "Odds ratio", "Net benefit at 0.1"]
+    assert not short_of(FLOOR, tables.TABLES, Scenario(cases, prevalence, model), 4000, rows)
+
+
+def test_the_study_tells_a_bad_interval_from_a_good_one():
+    figures = tables.TABLES.measure(Scenario(20, 0.5, Model(0.95, 0.95)), 2000, ["Sensitivity"], (WALD, BOOTSTRAP))
+    coverage = {method: figure.coverage for (_, method), figure in figures.items()}
+    # Both shrink to a point when no positive is missed, which happens in 0.975²⁰ = 60% of studies.
+    assert coverage[WALD] == pytest.approx(0.4, abs=0.04)
+    assert coverage[BOOTSTRAP] == pytest.approx(0.4, abs=0.08)
+    assert coverage[DEFAULT] > 0.95
+
+
+@pytest.mark.parametrize("design", ["clusters", "oversampled"])
+def test_ignoring_the_design_would_not_cover(design):
+    class Ignoring(Scenario):
+        def sample(self, *arguments):
+            sample = super().sample(*arguments)
+            del sample.design["cluster"]
+            return sample
+
+    assert short_of(0.85, tables.TABLES, Ignoring(400, 0.2, TEST, design, design == "clusters"), 1000, ["Sensitivity"])
+
+
+@each_design
+def test_scores_and_probabilities_cover(design):
+    assert not short_of(FLOOR, scores.SCORES, Scenario(60, 0.3, Model(0.9, 0.9), design), 500)
+
+
+@pytest.mark.parametrize("design", ["plain", "both"])
+def test_drawn_ranking_metrics_cover(design):
+    assert not short_of(FLOOR, scores.RANKS, Scenario(50, 0.2, Model(0.82, 0.82), design), 300)
+
+
+@each_design
+def test_paired_differences_cover(design):
+    scenario = Scenario(80, 0.3, TEST, design, rival=TEST.weaker())
+    assert not short_of(FLOOR, differences.PAIRED_LABELS, scenario, 300)
+    assert not short_of(FLOOR, differences.PAIRED_SCORES, scenario, 300, list(differences.SCORES)[::2])
+
+
+@pytest.mark.parametrize("design", ["plain", "both"])
+def test_equal_models_are_called_different_no_more_often_than_the_level_allows(design):
+    assert not short_of(0.95, differences.EQUAL_MODELS, Scenario(120, 0.3, TEST, design), 500)
+
+
+def test_unequal_models_are_called_different():
+    scenario = Scenario(600, 0.3, TEST, rival=TEST.weaker().weaker())
+    assert len(short_of(0.05, differences.EQUAL_MODELS, scenario, 40)) == 4
+
+
+@each_design
+def test_a_promise_is_kept_at_least_as_often_as_stated(design):
+    scenario = Scenario(500, 0.3, TEST, design)
+    assert not short_of(0.95, thresholds.KEPT, replace(scenario, shared_truth=design == "clusters"), 500)
+
+
+def test_rates_at_a_chosen_threshold_cover():
+    rows = [row for row, (rule, _) in thresholds.CORRECTED.items() if rule == "youden"]
+    assert not short_of(FLOOR, thresholds.OPTIMA, Scenario(40, 0.3, Model(0.82, 0.82)), 500, rows)
