@@ -40,6 +40,8 @@ RESULTS = {
     "grades": lambda: ff.evaluate(TRUTH, score=GRADE, threshold=4, interval="bootstrap", resamples=200),
     "design": lambda: ff.evaluate(TRUTH, score=RISK, threshold=0.3, weight=WEIGHT, cluster=PATIENT, prevalence=0.01),
     "infinite": lambda: ff.evaluate([1, 1, 0, 0], score=[np.inf, 1e308, -np.inf, 0], threshold=np.inf),
+    "yes-no-score": lambda: ff.evaluate(TRUTH, score=RISK > 0.3, threshold=1),
+    "huge-whole-scores": lambda: ff.evaluate(TRUTH, score=GRADE + 2**62),
     "constant": lambda: ff.evaluate(TRUTH, score=np.full(SIZE, 0.5)),
     "one-class-score": lambda: ff.evaluate([1, 1, 1], score=[0.2, 0.7, 0.9], threshold=0.5, positive=1),
     "models": lambda: ff.compare(TRUTH, predicted={"old": OTHER > 0.3, "new": RISK > 0.3}, by=SITE),

@@ -75,7 +75,7 @@ def write(document: Document, path: Path) -> None:
     # pdfLaTeX stops at a character that its fonts lack, so each is given its code point to print instead.
     stand_ins = "".join(
         rf"\ifcsname u8:\detokenize{{{each}}}\endcsname\else"
-        rf"\DeclareUnicodeCharacter{{{ord(each):04X}}}{{{{[}}U+{ord(each):04X}{{]}}}}\fi" + "\n"
+        rf"\DeclareUnicodeCharacter{{{ord(each):04X}}}{{{{[}}U+{ord(each):04X}{{]}}\allowbreak}}\fi" + "\n"
         for each in sorted(set(body))
         if not each.isascii()
     )
@@ -123,7 +123,10 @@ def _environment(name: str, body: str, arguments: str = "") -> str:
 def _table(part: Part, floats: bool) -> str:
     long = len(part.rows) > _LONGEST_FLOAT
     # Without stated widths, a longtable lines up only on LaTeX's second run.
-    widths = part.shares if part.wraps or long else [None] * len(part.header)
+    # Letters of other scripts may print as code points, which are much wider.
+    texts = [*part.header, *(cell.text for row in part.rows for cell in row)]
+    fixed = part.wraps or long or any(each.isalpha() and ord(each) > 0x24F for each in "".join(texts))
+    widths = part.shares if fixed else [None] * len(part.header)
     columns = "{" + "".join(_column(i < part.text_columns, share) for i, share in enumerate(widths)) + "}"
     head = [r"\toprule", " & ".join(map(_escaped, part.header)) + r" \\", r"\midrule"]
     body = [*(" & ".join(_cell(cell.text) for cell in row) + r" \\" for row in part.rows), r"\bottomrule"]

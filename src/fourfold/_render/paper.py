@@ -7,7 +7,8 @@ from fourfold._core.document import Cell, Table
 from fourfold._core.errors import printable
 
 _PADDING = 3
-_WIDEST_UNBROKEN = 24
+_WIDEST_NUMBER = 24
+_NARROWEST_WORDS = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ def parts(table: Table, line: int) -> list[Part]:
         body = max((_width(row[i].text) for row in rows), default=0)
         word = max(map(_width, name.split()), default=0)
         natural.append(max(body, _width(name)) + _PADDING)
-        least.append(min(max(body, word), _WIDEST_UNBROKEN) + _PADDING)
+        least.append(min(max(body, word), _NARROWEST_WORDS if i < table.text_columns else _WIDEST_NUMBER) + _PADDING)
     chosen = [[0]]
     for i in range(1, len(header)):
         if sum(least[each] for each in chosen[-1]) + least[i] > line:

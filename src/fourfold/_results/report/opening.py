@@ -126,7 +126,7 @@ def _of_classes(result: Result, known: dict[str, Estimate]) -> Iterator[str]:
         deeds["accuracy"] += stated
         yield " ".join(_clauses(deeds, known))
         for actual, predicted, _, share in result.confusions(1):
-            yield f"Its commonest error is to take “{actual}” for “{predicted}”: {wording.percent(share)} of that class."
+            yield f"Its commonest error takes “{actual}” for “{predicted}”, in {wording.percent(share)} of that class."
     if result.kind == "multilabel":
         deeds = {
             "subset_accuracy": "The model gets every label right for {} of cases.",

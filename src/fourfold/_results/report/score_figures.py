@@ -83,10 +83,10 @@ def scores(result: Result) -> Figure | None:
         return None
     ranking = result.ranking
     edges, log = round_scores(ranking, 40 if min(ranking.cases) > 1000 else 24)
-    if result.are_probabilities and edges[-1] > 1 and len(edges) > 2:
-        edges = edges[:-1]
-    elif np.all(np.diff(edges) == 1) and ranking.sides[0].scores.dtype.kind != "f":
+    if np.all(np.diff(edges) == 1) and ranking.sides[0].scores.dtype.kind != "f":
         edges = edges - 0.5  # a bar over each grade
+    elif result.are_probabilities and edges[-1] > 1 and len(edges) > 2:
+        edges = edges[:-1]
     found = cells_at(ranking, edges[1:-1])[:2]
     if ranking.lower:  # a bin then holds its upper edge, as a threshold does
         found = np.array(ranking.totals)[:, None] - found

@@ -62,7 +62,7 @@ def cells_at(ranking: Ranking, thresholds: Iterable[Any]) -> Array:
         limits, to_whole = np.iinfo(kind), math.floor if ranking.lower else math.ceil
         wanted = [to_whole(min(max(each, -_LARGEST), _LARGEST)) for each in thresholds]
         cuts = np.array([min(max(each, limits.min), limits.max) for each in wanted], kind)
-        beyond = np.array([each < limits.min if ranking.lower else each > limits.max for each in wanted])
+        beyond = np.array([each < limits.min if ranking.lower else each > limits.max for each in wanted], bool)
     ranked = ranking.original(cuts)
     order = np.argsort(ranked)
     cells = np.empty((4, len(cuts)))
