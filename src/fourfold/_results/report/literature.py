@@ -41,7 +41,7 @@ METHODS = {
     "delong": "DeLong's method {delong}",
     "delong-score": "DeLong's variance {delong} on the logit scale, "
     "widened toward a score interval where cases are few",
-    "jackknife-wilson": "taking the outer limits of a jackknife interval on the logit scale and Wilson's {wilson}",
+    "jackknife-wilson": "the jackknife on the logit scale, widened toward Wilson's {wilson} where cases are few",
     "influence": "the influence function",
     "influence-beta": "a beta distribution with its variance from the influence function",
     "influence-gamma": "a gamma distribution with its variance from the influence function",
