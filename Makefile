@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test check docs bench coverage-study test-lowest
+.PHONY: demo test check docs generated bench coverage-study test-lowest
 
 demo: $(VENV)/.core
 	@$(BIN)/fourfold demo --output demo-report.html
@@ -20,6 +20,10 @@ check: $(VENV)/.test $(VENV)/.check
 
 docs: $(VENV)/.docs
 	$(BIN)/sphinx-build -q -W -b html docs site
+
+generated: $(VENV)/.core $(VENV)/.check
+	$(BIN)/python scripts/metric_reference.py > docs/metrics.md
+	$(BIN)/python scripts/metric_stubs.py
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed $(ARGS)

@@ -20,7 +20,8 @@ SHOWN = {
     "worked": [*COUNTS, "--metric", "recall", "--metric", "lr+", "--explain"],
     "rates": ["rates", "--sensitivity", "90%", "--specificity", "95%", "--prevalence", "1%"],
     "explain": ["explain", "type", "I", "error"],
-    "costs": ["compare", "--counts=A=tp:125,fp:10,fn:15,tn:50", "--counts=B=tp:90,fp:4,fn:50,tn:96", "--cost-fp=1", "--cost-fn=5", "--prevalence=10%"],
+    "costs": ["compare", "--counts=A=tp:125,fp:10,fn:15,tn:50", "--counts=B=tp:90,fp:4,fn:50,tn:96",
+              "--cost-fp=1", "--cost-fn=5", "--prevalence=10%"],
     "plan": ["plan", "--sensitivity=0.9", "--specificity=0.85", "--prevalence=0.1", "--margin=0.05"],
 }  # fmt: skip
 REFUSED = {

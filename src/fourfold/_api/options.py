@@ -23,10 +23,7 @@ _DEFAULT = Policy()
 
 
 def policy_of(options: Options) -> Policy:
-    given = tuple(options.get(name, getattr(_DEFAULT, name)) for name in Policy.__slots__)
-    if all(each is getattr(_DEFAULT, name) for each, name in zip(given, Policy.__slots__, strict=True)):
-        return _DEFAULT
-    interval, confidence, resamples, seed = given
+    interval, confidence, resamples, seed = (options.get(name, getattr(_DEFAULT, name)) for name in Policy.__slots__)
     return Policy(
         values.choice("interval", interval, INTERVALS),
         values.share("confidence", confidence),

@@ -151,8 +151,8 @@ def _refusal(
         if column is not truth and sum(bool(re.search(r"\d[.,]\d", key)) and is_number(key) for key in column.cases):
             return InputError(
                 f"{shown(column.column.name)} holds numbers ({listed(column.names.values(), 3)}), not the truth's "
-                f"labels ({listed(truth.names.values(), 3)}). Pass scores as {option('score')}, with {option('threshold')} "
-                "to turn them into yes and no."
+                f"labels ({listed(truth.names.values(), 3)}). Pass scores as {option('score')}, with "
+                f"{option('threshold')} to turn them into yes and no."
             )
     if positives and not any(key in column.cases for key in positives for column in everything):
         name = declared.names[positives[0]]

@@ -20,6 +20,8 @@ def refusal(name: str, value: object, wanted: str) -> InputError:
 
 def as_number(value: object, grouped: bool = False) -> float | None:
     """A whole number stays an exact int. With `grouped`, 10,000 is ten thousand. None for what is no number."""
+    if type(value) is float or (type(value) is int and abs(value) < 1e300):
+        return value if value == value else None
     if hasattr(value, "item") and getattr(value, "ndim", None) == 0:
         value = value.item()
     if isinstance(value, str):

@@ -63,6 +63,9 @@ def _differences(result: Comparison, metrics: Sequence[Metric], view: View) -> I
             cells = parts.difference_cells(metric, found, result.level.alpha)
             rows.append(Row((Cell(metric.title), *cells, parts.p_cell(found.p_value), parts.p_cell(found.p_adjusted))))
         yield Table(f"{a} minus {b}", header, tuple(rows), role="differences")
+        exact = [(metric, result.difference(a, b, metric.name).p_mcnemar) for metric in metrics]
+        if view.everything and (tests := [f"{m.name} {wording.p_value(p)}" for m, p in exact if p is not None]):
+            yield Paragraph(f"McNemar's exact p: {', '.join(tests)}.", "muted")
     text = "Adj. p is Holm's, for the primary metrics; the other differences are exploratory."
     if any(metric.is_rate for metric in metrics):
         text += " Differences between rates are in percentage points."
