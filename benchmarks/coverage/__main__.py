@@ -36,10 +36,11 @@ def main():
     parts, summaries = [PARTS[name] for name in asked.part or PARTS], {}
     for part in parts:
         summaries |= run(part, asked.effort)
-        print(f"{part.name}: done after {time.process_time():.0f} s of CPU", file=sys.stderr)
+        short = page.shortfalls(part.rows, summaries)
+        print(f"{part.name}, after {time.process_time():.0f} s of CPU. Short of the aim:\n{short}", file=sys.stderr)
     rows = [row for part in parts for row in part.rows]
     table, shortfalls = page.table(rows, summaries), page.shortfalls(rows, summaries)
-    print(table, shortfalls, sep="\n\n")
+    print(table)
     if not asked.part:
         scenarios = sum(len(part.scenarios) for part in parts)
         machine = f"{platform.machine()}, Python {platform.python_version()}, NumPy {np.__version__}"

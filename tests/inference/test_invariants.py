@@ -81,6 +81,20 @@ def test_scores_without_spread_still_have_intervals_of_some_width(design, score)
         assert result[name].low < result[name].high, name
 
 
+def test_models_that_agree_on_every_case_are_not_proved_equal():
+    found = ff.compare(TRUTH, score={"a": A, "b": A}, resamples=100)
+    for name in SCORE:
+        gap = found.difference("a", "b", name)
+        assert gap.low < 0 < gap.high and gap.p_value == 1, name
+
+
+def test_positives_from_a_single_cluster_give_no_interval_for_a_ranking():
+    found = ff.compare(CLUSTER == 0, score={"a": A, "b": B}, cluster=CLUSTER, resamples=100)
+    for name in "roc_auc", *DRAWN:
+        gap = found.difference("a", "b", name)
+        assert np.isnan([gap.low, gap.high, gap.p_value]).all() and gap.reason, name
+
+
 @each_design
 def test_an_interval_grows_with_its_level(design):
     narrow, usual, wide = (figures(compared(**design, confidence=level), TABLE + SCORE) for level in (0.5, 0.95, 0.99))

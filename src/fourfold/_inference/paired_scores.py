@@ -37,13 +37,15 @@ class PairedScores:
         if self.a.is_drawn(metric):
             bounds = percentiles(value, self._drawn(metric))
             if self.a.policy.interval != "bootstrap":
-                bounds = self._widened(bounds, independent(a, b))
+                ranking = self.a.ranking
+                fewer = auc.evidence_of(ROC_AUC.linear(ranking, None), ranking.design.plain).sizes.min()
+                bounds = _widened(replace(bounds, method="paired-bootstrap"), independent(a, b), 1 / (1 + fewer / 10))
         else:
-            bounds = self._from_influence(metric, value)
+            bounds = self._from_influence(metric, value, independent(a, b))
         span = metric.range[1] - metric.range[0]
         return clipped(bounds, -span, span)
 
-    def _from_influence(self, metric: ScoreMetric, value: float) -> Bounds:
+    def _from_influence(self, metric: ScoreMetric, value: float, unpaired: Bounds) -> Bounds:
         ranking = self.a.ranking
         a, b = (metric.linear(model.ranking, model.prevalence) for model in (self.a, self.b))
         gaps = [
@@ -54,13 +56,18 @@ class PairedScores:
         values = gaps[0].__getitem__, gaps[1].__getitem__
         gap = replace(a, value=value, moments=Moments.of(designs, values), values=values)
         if metric.needs_probabilities:
-            freedom = freedom_of(gap, min(self.a.errors, self.b.errors))
-            return _symmetric(value, "paired-influence", auc.Evidence(variance_of(gap), gap.scales, freedom))
+            errors = min(self.a.errors, self.b.errors)
+            evidence = auc.Evidence(variance_of(gap), gap.scales, freedom_of(gap, errors))
+            # The unpaired interval is about √errors cases wide, so this adds about one case where none differs.
+            share = 1 / ((1 + max(_carriers(gap, designs, gaps)) ** 2) * (1 + errors) ** 0.5)
+            return _widened(_symmetric(value, "paired-influence", evidence), unpaired, share)
         evidence = auc.evidence_of(gap, ranking.design.plain)
         if metric is ROC_AUC and self.a.policy.interval == "delong":
             return auc.delong(value, evidence)
         return _symmetric(
-            value, "paired-delong" if metric is ROC_AUC else "paired-jackknife", _steadied(evidence, gap, designs, gaps)
+            value,
+            "paired-delong" if metric is ROC_AUC else "paired-jackknife",
+            _steadied(evidence, min(_carriers(gap, designs, gaps))),
         )
 
     def _drawn(self, metric: ScoreMetric) -> Array:
@@ -76,19 +83,20 @@ class PairedScores:
             return list(draws(keys, design, self.a.policy.resamples, self.a.policy.seed))
 
         first, second = zip(*self.cache.fetch("draws", draw), strict=True)
-        return np.asarray(self.a.on_draws(metric, list(first)) - self.b.on_draws(metric, list(second)))
+        a, b = self.a.on_draws(metric, list(first)), self.b.on_draws(metric, list(second))
+        # Many draws tie, and rounding must not put them all on one side of 0.
+        return np.where(np.abs(a - b) < 1e-13, 0, a - b)
 
-    def _widened(self, drawn: Bounds, unpaired: Bounds) -> Bounds:
-        """Few cases show too few of the models' disagreements, so the draws are moved toward the unpaired interval."""
-        ranking = self.a.ranking
-        fewer = auc.evidence_of(ROC_AUC.linear(ranking, None), ranking.design.plain).sizes.min()
-        share = 1 / (1 + fewer / 10)
 
-        def limits(level: Level) -> Limits:
-            (low, high), (floor, ceiling) = drawn.at(level), unpaired.at(level)
-            return low - share * np.fmax(low - floor, 0), high + share * np.fmax(ceiling - high, 0)
+def _widened(paired: Bounds, unpaired: Bounds, share: float) -> Bounds:
+    """Few cases show too few of the models' disagreements, so the limits move toward those of unpaired results."""
 
-        return Bounds(drawn.value, "paired-bootstrap", limits, drawn.reason)
+    def limits(level: Level) -> Limits:
+        (low, high), (floor, ceiling) = paired.at(level), unpaired.at(level)
+        low, high = low - share * np.fmax(low - floor, 0), high + share * np.fmax(ceiling - high, 0)
+        return np.where(np.isnan(floor), np.nan, low), np.where(np.isnan(ceiling), np.nan, high)
+
+    return replace(paired, limits=limits, reason=paired.reason or unpaired.reason)
 
 
 def _in_row_order(side: Side, values: RowValues) -> Array:
@@ -102,8 +110,8 @@ def _in_row_order(side: Side, values: RowValues) -> Array:
     return found
 
 
-def _steadied(evidence: auc.Evidence, gap: Linear, designs: list[Design], gaps: list[Array]) -> auc.Evidence:
-    """Adds variance where only a few cases carry the models' disagreement, and more may have gone unseen."""
+def _carriers(gap: Linear, designs: list[Design], gaps: list[Array]) -> list[float]:
+    """In each class, about how many independent cases carry the variance of the models' difference."""
     carriers = []
     for design, values, centre in zip(designs, gaps, gap.moments.means, strict=True):
         centred = values - centre
@@ -114,8 +122,13 @@ def _steadied(evidence: auc.Evidence, gap: Linear, designs: list[Design], gaps: 
             squares, copies = design.per_cluster(design.totals() * centred) ** 2, design.copies
         total, fourth = squares.sum(), squares @ (squares if copies is None else squares / copies)
         carriers.append(total**2 / fourth if total > 1e-24 * design.total() and fourth > 0 else 0.0)
+    return carriers
+
+
+def _steadied(evidence: auc.Evidence, carriers: float) -> auc.Evidence:
+    """Adds variance where only a few cases carry the models' disagreement, and more may have gone unseen."""
     with np.errstate(all="ignore"):
-        extra = 0.5 * (evidence.sizes**-2.0).sum() / (1 + (min(carriers) / 5) ** 2)
+        extra = 0.5 * (evidence.sizes**-2.0).sum() / (1 + (carriers / 5) ** 2)
     return evidence._replace(variance=evidence.variance + extra)
 
 

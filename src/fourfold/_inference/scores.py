@@ -193,6 +193,8 @@ def from_influence(metric: ScoreMetric, linear: Linear, errors: float = math.inf
     units = quotient(1, (shares**2 / moments.cluster_sizes)[moments.units > 0].sum())
     if value == lowest and metric.better is None:
         return Bounds(value, reason="no interval: the value is at the very end of its range")
+    if variance == 0 and (metric.better is None or (lowest == -math.inf and value <= 0)):
+        return Bounds(value, reason="no interval: every case errs alike, which tells nothing of the variance")
 
     def limits(level: Level) -> Limits:
         if math.isfinite(highest - lowest):
