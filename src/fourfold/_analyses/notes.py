@@ -10,16 +10,22 @@ FEW = 10
 
 
 def few_cases(cases: Mapping[str, int], clusters: Mapping[str, int] | None = None) -> Iterator[Note]:
-    """`cases` is keyed by what to call a class: "positive", or a label in quotes."""
-    few = [wording.plural(size, f"{name} case") for name, size in cases.items() if size < FEW]
+    """Both are keyed by what to call a class: "positive", or a label in quotes."""
+    few = [_cases_of(name, size) for name, size in cases.items() if size < FEW]
     few += [
-        f"{wording.plural(size, 'cluster')} of {name} cases"
+        f"only {wording.plural(size, 'cluster')} with {_cases_of(name, None)}"
         for name, size in (clusters or {}).items()
         if size < FEW <= cases[name]
     ]
     if few:
         listed = wording.joined(few if len(few) <= 4 else [*few[:3], f"{len(few) - 3:,} more classes as small"])
-        yield Note("few-cases", f"With only {listed}, go by the intervals, not the estimates.")
+        yield Note("few-cases", f"The study has {listed}: go by the intervals, not the estimates.")
+
+
+def _cases_of(name: str, size: int | None) -> str:
+    amount = "" if size is None else f"only {size} " if size else "no "
+    noun = "case" if size == 1 else "cases"
+    return f"{amount}{name} {noun}" if name.isalpha() else f"{amount}{noun} of {name}"
 
 
 def accuracy_below_baseline(accuracy: float, commonest_share: float, commonest: str) -> Iterator[Note]:

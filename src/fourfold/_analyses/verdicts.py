@@ -47,7 +47,7 @@ def verdict_on(differences: Sequence[tuple[Metric, Difference]], alpha: float) -
 def in_a_sentence(metric: Metric) -> str:
     title = metric.title if metric.parameter else metric.title.partition(" (")[0]
     first = title.split()[0]
-    named = first.endswith("'s") or first in ("Brier", "Matthews") or not first[1:].replace("-", "").islower()
+    named = first.endswith("'s") or first in ("Brier", "Hamming", "Matthews") or not first[1:].replace("-", "").islower()
     return title if named or first.startswith("F-") else title[0].lower() + title[1:]
 
 

@@ -303,11 +303,14 @@ class Result(ABC):
     def curve_columns(self, name: str, at: Iterable[Any] | None = None) -> Mapping[str, Any]:
         raise InputError(f"A {self.kind} result has no {option('curve', name)}.")
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a report of the type that the ending names: html, docx, pdf, xlsx, md, tex, svg, png, json or csv."""
+    def save(self, path: str | os.PathLike[str], figure: str | None = None) -> None:
+        """Writes a report of the type that the ending names: html, docx, pdf, xlsx, md, tex, svg, png, json or csv.
+
+        With `figure`, such as "roc", an svg, png or pdf file holds that figure alone.
+        """
         from fourfold._results.export import save
 
-        save(self, path)
+        save(self, path, figure)
 
     def plot(self, kind: str | None = None, ax: Any = None) -> Any:
         """Draws one figure, such as "roc" or "matrix", on matplotlib axes, and returns them."""

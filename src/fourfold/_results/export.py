@@ -36,8 +36,8 @@ def json_text(content: Any) -> str:
     return json.dumps(content, indent=2, allow_nan=False) + "\n"
 
 
-def save(result: "Result", path: str | os.PathLike[str]) -> None:
-    ending = Path(path).suffix.lower()
+def save(result: "Result", path: str | os.PathLike[str], figure: str | None = None) -> None:
+    ending = None if figure else Path(path).suffix.lower()
     if ending == ".json":
         _save_text(json_text(result.to_dict()), path, result.files)
     elif ending == ".csv":
@@ -45,7 +45,7 @@ def save(result: "Result", path: str | os.PathLike[str]) -> None:
     else:
         from fourfold._results import report
 
-        report.save(result, path)
+        report.save(result, path, figure)
 
 
 def save_csv(columns: Mapping[str, Any], path: str | os.PathLike[str], inputs: Sequence[Path]) -> None:

@@ -79,6 +79,7 @@ _OPTIONS: dict[str, tuple[str | None, bool, str]] = {
     "all": (None, False, "Show every metric."),
     "explain": (None, False, "Add each metric's meaning, and its formula with the numbers put in."),
     "format": ("FORMAT", False, f"Of standard output: {', '.join(FORMATS)}. [default: text]"),
+    "figure": ("KIND", False, "With an --output of .svg, .png or .pdf: that one figure, such as roc or matrix."),
     "output": (
         "FILE",
         True,
@@ -92,7 +93,7 @@ DESIGN = ("count", "weight", "cluster", "by", "reference")
 QUESTION = ("prevalence", "cost_fp", "cost_fn", "metric")
 INTERVAL = ("interval", "confidence", "resamples", "seed")
 FILE = ("missing", "sheet", "separator", "encoding", "censored", "memory_limit")
-DISPLAY = ("all", "explain", "format", "output")
+DISPLAY = ("all", "explain", "format", "output", "figure")
 
 
 def takes(*names: str, required: Sequence[str] = ()) -> Callable[[F], F]:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,7 @@ class Display:
     outputs: Sequence[str] = ()
     curve: str | None = None
     at: Sequence[str] | None = None
+    figure: str | None = None
 
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> "Display":
@@ -37,10 +39,15 @@ class Display:
 
         chosen = options.pop("format", None)
         flags = options.pop("all", False), options.pop("explain", False)
-        rest = options.pop("output", ()), options.pop("curve", None), options.pop("at", None)
+        rest = options.pop("output", ()), *(options.pop(name, None) for name in ("curve", "at", "figure"))
         display = cls(chosen and choice("format", chosen, FORMATS), *flags, *rest)
         if display.at and not display.curve:
             raise InputError(f"{option('at')} gives the points of a curve. Name it with {option('curve')}.")
+        if display.figure and not display.outputs:
+            raise InputError(f"A figure needs a file to go to, as in {option('output', 'figure.svg')}.")
+        for path in display.outputs:
+            # Before a long evaluation, not after it.
+            import_module("fourfold._results.report").check_ending(path)
         return display
 
     def emit(
@@ -68,15 +75,18 @@ class Display:
             if curve is not None and Path(path).suffix.lower() == ".csv":
                 import_module("fourfold._results.export").save_csv(curve, path, result.files)
             else:
-                result.save(path)
+                result.save(path, self.figure)
         if curve is None:
             self.emit(
                 lambda: self._document(result), lambda: self._content(result), lambda: as_columns(result.records())
             )
         else:
             self._show_curve(curve)
-        for path in self.outputs:
-            click.echo(f"Wrote {click.format_filename(path)}", err=True)
+        for path in self.outputs[::-1]:
+            # Last of all that the command prints, where it is seen.
+            click.get_current_context().call_on_close(
+                partial(click.echo, f"Wrote {click.format_filename(path)}", err=True)
+            )
         return STATUS[worst(check.verdict for check in result.checks)]
 
     def _document(self, result: "Result") -> "Document":
