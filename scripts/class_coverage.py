@@ -20,6 +20,7 @@ METRICS = {
     "scores": "roc_auc_macro roc_auc_ovo average_precision_macro log_loss brier",
     "labels": "subset_accuracy hamming_loss sensitivity_macro precision_macro f1_macro f1_micro f1_samples",
     "differences": "accuracy balanced_accuracy mcc f1_macro",
+    "score-differences": "roc_auc_macro average_precision_macro log_loss brier",
 }
 # The classes' shares, how far the model sets the actual class apart, the cases, and the design.
 SCENARIOS = [
@@ -28,6 +29,7 @@ SCENARIOS = [
     ((80, 15, 5), 1.5, 50, "plain"),
     ((80, 15, 5), 3.5, 200, "plain"),
     ((1,) * 20, 2.5, 100, "plain"),
+    ((1,) * 100, 3.0, 1000, "plain"),
     ((3, 2, 1), 2.0, 40, "weights"),
     ((3, 2, 1), 2.0, 60, "clusters"),
     ((5, 3, 1, 1), 2.0, 3000, "plain"),
@@ -47,9 +49,9 @@ def population(kind, shares, apart, design, random):
         return truth, truth ^ (noise > apart * 0.7 + shared), None
     truth = random.choice(classes, _POPULATION, p=chances)
     signal = (apart + ease) * np.eye(classes)[truth] + np.log(chances) / apart
-    if kind == "scores":
-        odds = np.exp(apart * (signal + noise))
-        return truth, odds / odds.sum(1, keepdims=True), None
+    if "score" in kind:
+        odds = np.exp(apart * (signal + np.array([noise, noise + 0.5 * more])))
+        return truth, *(odds / odds.sum(2, keepdims=True))
     return truth, (signal + noise).argmax(1), (signal + noise + 0.5 * more).argmax(1)
 
 
@@ -57,15 +59,16 @@ def estimates(kind, columns, rows, **options):
     truth, output, other = (None if each is None else each[rows] for each in columns)
     options |= {} if kind == "labels" else {"labels": range(columns[0].max() + 1)}
     names = METRICS[kind].split()
-    if kind == "differences":
-        found = ff.compare(truth, {"a": output, "b": other}, **options)
+    role = "score" if "score" in kind else "predicted"
+    if "differences" in kind:
+        found = ff.compare(truth, **{role: {"a": output, "b": other}}, **options)
         return [found.gap("a", "b", found.metric(name)).estimate(found.level) for name in names]
-    found = ff.evaluate(truth, **{"score" if kind == "scores" else "predicted": output}, **options)
+    found = ff.evaluate(truth, **{role: output}, **options)
     return [found[name] for name in names]
 
 
 def coverage(kind, shares, apart, cases, design, studies):
-    random = np.random.default_rng(0)
+    random = np.random.default_rng([cases, len(shares), len(design)])
     columns = population(kind, shares, apart, design, random)
     truths = [each.value for each in estimates(kind, columns, slice(None), interval="none")]
     held = []
@@ -84,6 +87,6 @@ def coverage(kind, shares, apart, cases, design, studies):
 if __name__ == "__main__":
     for kind in sys.argv[2:] or METRICS:
         print(f"\n{kind}: {METRICS[kind]}")
-        for scenario in SCENARIOS:
+        for scenario in (each for each in SCENARIOS if "score" not in kind or len(each[0]) <= 20):
             found = coverage(kind, *scenario, int(sys.argv[1]) if sys.argv[1:] else 1000)
             print(f"{len(scenario[0]):2} classes, {scenario[1:]!s:26}", *(f"{each:.3f}" for each in found), flush=True)

@@ -208,6 +208,19 @@ def test_the_commonest_confusion_comes_first():
     assert result.confusions(2) == [("b", "a", 3, 0.3), ("b", "c", 2, 0.2)]
 
 
+def test_only_the_metrics_asked_for_are_given():
+    found = ff.evaluate(CODES, score=SCORES, metric=["recall_macro", "auc_macro", "f1[2]"]).to_dict()
+    assert list(found["metrics"]) == ["sensitivity_macro", "roc_auc_macro", "f1[2]"]
+    assert list(found["classes"]["0"]["metrics"]) == ["sensitivity", "roc_auc", "f1"]
+
+
+def test_the_callers_arrays_may_be_reused_at_once():
+    truth, scores, weights = CODES.astype(np.uint8), np.asfortranarray(SCORES), WEIGHTS.copy()
+    result = ff.evaluate(truth, score=scores, weight=weights, labels=iter(range(4)))
+    truth[:], scores[:], weights[:] = 0, 0, 1
+    assert figures(result) == approx(figures(ff.evaluate(CODES, score=SCORES, weight=WEIGHTS)))
+
+
 def test_a_thousand_classes_stay_readable():
     truth = np.tile(np.arange(1000), 3)
     text = str(ff.evaluate(truth, np.where(np.arange(3000) % 7, truth, 0)))
@@ -228,6 +241,8 @@ REFUSALS = {
     "one share": lambda: ff.evaluate(TRUTH, PREDICTED, prevalence=0.1),
     "shares short of 1": lambda: ff.evaluate(TRUTH, PREDICTED, prevalence=dict.fromkeys(ANIMALS, 0.2)),
     "share lacking": lambda: ff.evaluate(TRUTH, PREDICTED, prevalence={"cat": 0.5, "dog": 0.5}),
+    "one score": lambda: ff.evaluate(TRUTH, score=SCORES[:, 0]),
+    "other kinds": lambda: ff.compare_independent({"a": ff.evaluate(TRUTH, OTHER), "b": ff.evaluate([1], [1])}),
     "costs": lambda: ff.evaluate(TRUTH, PREDICTED, cost_fp=1, cost_fn=2),
     "threshold": lambda: ff.evaluate(CODES, score=SCORES, threshold=0.5),
     "no average": lambda: ff.evaluate(TRUTH, PREDICTED)["recall"],

@@ -33,6 +33,7 @@ FORMS = {
     "sets": lambda: ff.evaluate(sets(TRUTH), sets(PREDICTED)),
     "lists of words": lambda: ff.evaluate(pd.Series(sets(TRUTH, list)), sets(PREDICTED, tuple)),
     "lists of bits": lambda: ff.evaluate(TRUTH.astype(int).tolist(), PREDICTED.tolist(), labels=TAGS),
+    "a column of rows of bits": lambda: ff.evaluate(pd.Series(list(TRUTH * 1)), pl.Series(PREDICTED * 1), labels=TAGS),
     "sparse": lambda: ff.evaluate(sparse.csc_matrix(TRUTH), sparse.coo_array(PREDICTED * 1.0), labels=TAGS),
     "sparse and dense": lambda: ff.evaluate(sparse.csr_array(TRUTH), PREDICTED, labels=TAGS),
     "frames in another order": lambda: ff.evaluate(frame(TRUTH), frame(PREDICTED).iloc[:, ::-1]),
@@ -101,6 +102,8 @@ def test_the_terminal_output(snapshot):
 
 REFUSALS = {
     "probabilities": lambda: ff.evaluate(TRUTH, PREDICTED * 0.7),
+    "a short row": lambda: ff.evaluate([[1, 0, 0], [1, 0]], [[1, 0, 0], [0, 1, 1]]),
+    "lists of numbers": lambda: ff.evaluate([[1, 2], [0, 3]], [[1, 2], [0, 2]]),
     "shapes": lambda: ff.evaluate(TRUTH, PREDICTED[:, :2]),
     "one column": lambda: ff.evaluate(TRUTH, PREDICTED[:, 0]),
     "sparse counts": lambda: ff.evaluate(sparse.csr_array([[0, 2]]), sparse.csr_array([[0, 1]])),

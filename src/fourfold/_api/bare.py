@@ -1,6 +1,7 @@
 """Any metric as a function that returns a bare float."""
 
 import math
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -139,9 +140,17 @@ def _plain(column: Any) -> Array | None:
     if isinstance(getattr(column, "dtype", None), np.dtype) and hasattr(column, "iloc"):
         array = column.values
     elif type(column) is list and len(column) <= BLOCK:
-        array = as_array(column, "").array
+        array = _floats(column) if column and type(column[0]) is float else as_array(column, "").array
     fits = type(array) is np.ndarray and array.ndim == 1 and 0 < len(array) <= BLOCK and array.dtype.isnative
     return array if fits else None
+
+
+def _floats(items: list[Any]) -> Array | None:
+    """Packing is three times as fast as NumPy's conversion. It would round a very large integer among the floats."""
+    with suppress(struct.error):
+        array = np.frombuffer(struct.pack(f"{len(items)}d", *items))
+        return array if np.abs(array).max() < 2**53 else None
+    return None
 
 
 def _are_bits(labels: Array) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -17,13 +18,16 @@ from fourfold._formulas.score_metrics import SCORE_METRICS
 from fourfold._inputs import values
 from fourfold._inputs.classes import PAIRS, Classes, in_order, key_of, name_of, refuse_case_twins, refuse_undeclared
 from fourfold._inputs.columns import MOST_LABELS
+from fourfold._inputs.label_sets import width_of
 from fourfold._inputs.sequences import as_array
-from fourfold._results.classes import ClassPairing, GroupCodes
+from fourfold._results.class_pairing import ClassPairing
+from fourfold._results.classes import GroupCodes
 from fourfold._results.multiclass import MulticlassResult
 from fourfold._summaries.class_scores import ClassScores
 from fourfold._summaries.classes import ClassPairs
 from fourfold._summaries.ranking import flipped
 from fourfold._summaries.rows import POSITIVE
+from fourfold._summaries.tally import tally
 
 ByClass = list[tuple[object, object]]
 """Each class's label, and its column of scores."""
@@ -39,6 +43,12 @@ def of_classes(study: Study, names: Sequence[str], options: Options) -> Built:
     spelled = {key: name for column in reversed(columns) for key, name in column.names.items()} | dict(declared.names)
     keys = _checked(declared.labels or in_order(spelled), columns, study)
     truth, *predicted = (column.coded({key: k for k, key in enumerate(keys)}) for column in columns)
+    if study.context.policy.interval == "bootstrap":
+        # The draws must not depend on how a reader happened to number the labels.
+        groups = [] if study.group is None else [(study.group, len(study.group_names))]
+        codes, design = tally([*groups, *((each, len(keys)) for each in (truth, *predicted))], study.design)
+        study = replace(study, design=design, group=codes.pop(0) if groups else None)
+        truth, *predicted = codes
     summaries = [ClassPairs(study.design, len(keys), truth, each) for each in predicted]
     return _built(study, dict(zip(names, summaries, strict=True)), {key: spelled[key] for key in keys}, options)
 
@@ -58,9 +68,10 @@ def _checked(keys: Sequence[str], columns: Sequence[Classes], study: Study) -> S
 def _refuse_strangers(truth: Classes, predicted: Classes) -> None:
     """Two columns that are not labels of the same classes would give a matrix without meaning."""
     strays = [key for key in predicted.cases if key not in truth.cases]
-    if any(map(_DECIMAL.fullmatch, strays)) and not any(map(_DECIMAL.fullmatch, truth.cases)):
+    decimals = [key for key in strays if _DECIMAL.fullmatch(key)]
+    if decimals and not any(map(_DECIMAL.fullmatch, truth.cases)):
         raise InputError(
-            f"{shown(predicted.column.name)} holds numbers ({listed(filter(_DECIMAL.fullmatch, strays), 3)}), not the "
+            f"{shown(predicted.column.name)} holds numbers ({listed(decimals, 3)}), not the "
             f"truth's labels ({listed(truth.names.values(), 3)}). Pass a score for each class as {option('score')}."
         )
     shared = len(predicted.cases) - len(strays)
@@ -106,25 +117,21 @@ def scores_by_class(given: Any, options: Options) -> ByClass | None:
         ]
     if data is not None or given is None:
         return None
-    shape = np.shape(given[:1]) if isinstance(given, list | tuple) and _are_rows(given) else getattr(given, "shape", ())
-    if len(shape) != 2 or shape[1] < 2:
+    width = width_of(given)
+    if width < 2:
         return None
     names = getattr(given, "column_names", getattr(given, "columns", None))
-    if names is not None and not (labels and list(names) == list(range(shape[1]))):
+    if names is not None and not (labels and list(names) == list(range(width))):
         return list(named_columns("score", given, None) or ())
     found = as_array(given, "score")
     if found.array.ndim != 2:
         raise InputError(f"The rows of {option('score')} differ in length. Give each row a score for every class.")
-    if labels and len(labels) != shape[1]:
+    if labels and len(labels) != width:
         raise InputError(
-            f"{option('score')} has {shape[1]:,} columns, but {option('labels')} names {len(labels):,} classes."
+            f"{option('score')} has {width:,} columns, but {option('labels')} names {len(labels):,} classes."
         )
     array = found.array if found.missing is None else np.ma.masked_array(found.array, found.missing)
-    return list(zip(labels or range(shape[1]), array.T, strict=True))
-
-
-def _are_rows(given: Sequence[Any]) -> bool:
-    return bool(given) and isinstance(given[0], list | tuple | np.ndarray)
+    return list(zip(labels or range(width), array.T, strict=True))
 
 
 def of_class_scores(models: Mapping[str, ByClass], options: Options) -> Built:
@@ -148,7 +155,8 @@ def of_class_scores(models: Mapping[str, ByClass], options: Options) -> Built:
         )
     if positive is not None:
         return of_scores(study, list(models) if len(models) > 1 else study.output_names, options)
-    codes = truth.coded({key: k for k, key in enumerate(_checked(keys, [truth], study))})
+    codes = truth.coded({key: k for k, key in enumerate(_checked(keys, [truth], study))}).copy()
+    study = detached(study)
     directions, summaries = by_model("direction", options.get("direction"), list(models)), {}
     for at, name in enumerate(models):
         scores = np.stack(study.scores[at * len(keys) : (at + 1) * len(keys)])
@@ -158,6 +166,11 @@ def of_class_scores(models: Mapping[str, ByClass], options: Options) -> Built:
             summaries[name] = ClassScores.of(codes, scores, study.design)
     spelled = names | dict(truth.names) | dict(declared.names)
     return _built(study, summaries, {key: spelled[key] for key in keys}, options)
+
+
+def detached(study: Study) -> Study:
+    """A result reads its rows when first asked, and by then the caller may have reused the arrays."""
+    return replace(study, design=deepcopy(study.design), group=deepcopy(study.group))
 
 
 def _class_names(

@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from fourfold._api.build_classes import detached
 from fourfold._api.options import Options, declared_of, refuse_unused
 from fourfold._api.study import Study, named_columns, read_study
 from fourfold._api.two_classes import Built, of_one
 from fourfold._core.errors import InputError, listed, option, shown
 from fourfold._inputs import label_sets
-from fourfold._inputs.classes import key_of, name_of
+from fourfold._inputs.classes import Classes, key_of, name_of
 from fourfold._inputs.columns import MOST_LABELS, Wanted
 from fourfold._inputs.polarity import read_sides
 from fourfold._inputs.sequences import check_order
-from fourfold._results.classes import ClassPairing, GroupCodes
+from fourfold._results.class_pairing import ClassPairing
+from fourfold._results.classes import GroupCodes
 from fourfold._results.multilabel import NO_PREVALENCE, MultilabelResult
 from fourfold._summaries.classes import LabelSets
 
@@ -30,10 +32,14 @@ _UNUSED = dict.fromkeys(("cost_fp", "cost_fn", "threshold", "indeterminate")) | 
 def has_several_labels(options: Options, predicted: Sequence[Any]) -> bool:
     truth, data = options["truth"], options["data"]
     if data is not None:
-        return isinstance(truth, list | Mapping) or label_sets.are_sets(label_sets.column_of_sets(data, truth))
-    if isinstance(truth, Mapping):
+        if isinstance(truth, list | Mapping):
+            return all(isinstance(name, str) for name in (truth if isinstance(truth, list) else truth.values()))
+        truth, predicted = label_sets.column_of_sets(data, truth), []
+    elif isinstance(truth, Mapping):
         return all(isinstance(each, Mapping) for each in predicted)
-    return label_sets.width_of(truth) > 1 or any(label_sets.are_sets(each) for each in (truth, *predicted))
+    return label_sets.width_of(label_sets.unpacked(truth)) > 1 or any(
+        label_sets.are_sets(each) for each in (truth, *predicted)
+    )
 
 
 def of_label_sets(models: Mapping[str, Any], options: Options) -> Built:
@@ -48,6 +54,10 @@ def of_label_sets(models: Mapping[str, Any], options: Options) -> Built:
     sources = [options["truth"], *models.values()]
     if options["data"] is not None and not isinstance(sources[0], list | Mapping):
         sources, options = _out_of_the_frame(sources, options)
+    if options["data"] is None:
+        check_order([Wanted("predicted" if k else "truth", "labels", each) for k, each in enumerate(sources)])
+        if not any(map(label_sets.are_sets, sources)):
+            sources = [*map(label_sets.unpacked, sources)]
     study, labels, (truth, *predicted) = _of_rows(sources, options) or _of_columns(sources, options)
     context = replace(study.context, columns={**study.context.columns, "truth": "truth"})
     by_group, alone = None if study.group is None else GroupCodes(study.group_names, study.group), len(models) == 1
@@ -97,11 +107,10 @@ def _of_rows(sources: list[Any], options: Options) -> _Read | None:
     for each in marks[1:]:
         if each.shape != marks[0].shape:
             raise InputError(f"The truth has the shape {marks[0].shape}, but {option('predicted')} has {each.shape}.")
-    check_order([Wanted(role, "labels", each) for role, each in zip(roles, sources, strict=True)])
     rows = marks[0].shape[0]
     # The row's number passes through as a score, and so tells which rows are kept.
     stand_in = np.ma.masked_array(np.zeros(rows, np.uint8), False if missing is None else missing)
-    study = read_study({**options, "truth": stand_in, "labels": None}, [], [np.arange(rows)])
+    study = detached(read_study({**options, "truth": stand_in, "labels": None}, [], [np.arange(rows)]))
     return study, labels, marks if study.design.size == rows else [each[study.scores[0]] for each in marks]
 
 
@@ -130,12 +139,24 @@ def _of_columns(sources: list[Any], options: Options) -> _Read:
     columns = [column for each in (truth, *(_matched(each, names) for each in others)) for _, column in each]
     study = read_study({**options, "truth": columns[0], "labels": None}, columns[1:])
     read = [study.truth, *study.predicted]
+    if not study.declared.sides:
+        _refuse_other_values(read)
     marks = np.zeros((len(sources), len(labels), study.design.size), np.uint8)
     for label in range(len(labels)):
         own = read[label :: len(labels)]
         for model, sides in enumerate(read_sides(own[0], own[1:], study.declared)):
             marks[model, label] = own[model].coded(sides)
     return study, labels, [csr_array(each.T) for each in marks]
+
+
+def _refuse_other_values(columns: Sequence[Classes]) -> None:
+    for column in columns:
+        if strays := [key for key in column.cases if key not in label_sets.YES_AND_NO]:
+            raise InputError(
+                f"In a column for each label every value is yes or no, but there is {column.described(strays[0])}. "
+                f"Name the value for yes with {option('positive')}, turn scores into 0 and 1 by a threshold, or give "
+                "each row's labels as a set."
+            )
 
 
 def _columns(role: str, given: Any, data: object) -> list[tuple[str | None, Any]]:
@@ -149,8 +170,8 @@ def _matched(columns: list[tuple[str | None, Any]], names: list[str]) -> list[tu
     """A model's columns in the order of the truth's: by name where they share their names, else by position."""
     if len(columns) != len(names):
         raise InputError(
-            f"The truth has {len(names):,} labels ({listed(names, 4)}), but {option('predicted')} has {len(columns):,}. "
-            "Give a column for each."
+            f"The truth has {len(names):,} labels ({listed(names, 4)}), but {option('predicted')} has "
+            f"{len(columns):,}. Give a column for each."
         )
     by_key, keys = {key_of(name): (name, column) for name, column in columns if name is not None}, [*map(key_of, names)]
     if by_key.keys() == set(keys):

@@ -18,6 +18,7 @@ from fourfold._results.binary import BinaryResult
 from fourfold._summaries.table import CELLS
 
 _RESERVED = (*CELLS, "scorer", "cost", "expected_cost", "baseline", "sqrt", "log", "abs", "min", "max")
+_DIRECTIONS: tuple[Literal["higher", "lower"], ...] = ("higher", "lower")
 _TABLES = np.array([[37.0, 5, 8], [11, 41, 0], [7, 19, 0], [53, 3, 9]])
 _REGISTERED: dict[str, dict[str, Any]] = {}
 
@@ -56,7 +57,7 @@ def register_metric(
         meaning=str(meaning) or "A metric of the user's own.",
         formula=formula if isinstance(formula, str) else f"{getattr(formula, '__name__', 'function')}(TP, FP, FN, TN)",
         function=None if isinstance(formula, str) else _on_arrays(formula),
-        better=better and values.choice("better", better, ("higher", "lower")),
+        better=None if better is None else values.choice("better", better, _DIRECTIONS),
         range=(-math.inf, math.inf),
         shown="first",
     )
@@ -73,15 +74,14 @@ def register_metric(
 
 
 def withdraw(name: str) -> None:
-    if _REGISTERED.pop(name, None) is not None:
-        old = TABLE_METRICS[name]
+    if _REGISTERED.pop(name, None) is not None and (old := TABLE_METRICS.declared(name)) is not None:
         TABLE_METRICS.withdraw(old)
         for average in [each for each in AVERAGES if each.base is old]:
             AVERAGES.withdraw(average)
 
 
 def declarations() -> dict[str, dict[str, Any]]:
-    return dict(_REGISTERED)
+    return {name: given for name, given in _REGISTERED.items() if TABLE_METRICS.declared(name)}
 
 
 def register_missing(declared: Mapping[str, dict[str, Any]]) -> None:

@@ -1,6 +1,6 @@
 """`evaluate` and `compare`: results from columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -106,8 +106,7 @@ def evaluate(
     Raises:
         InputError: For input that cannot give a trustworthy answer. It names the value, its place and the fix.
     """
-    options = dict(locals())
-    _refuse_both(options)
+    options = _checked(locals())
     result: Any
     (result,) = _of_one_model(options).models.values()
     return settled(result)  # type: ignore[no-any-return]
@@ -177,8 +176,7 @@ def compare(
         threshold: One for all models, or `{model: threshold}`. So too `direction`.
         require: Rules for every model but the baseline. "sensitivity>=baseline-0.02" allows a loss of two points.
     """
-    options = dict(locals())
-    _refuse_both(options)
+    options = _checked(locals())
     role = "predicted" if score is None else "score"
     columns = [] if options[role] is None else named_columns(role, options[role], data) or [(None, options[role])]
     _refuse_count(len(columns), f"Give {option('predicted')} or {option('score')} a column for each model")
@@ -234,6 +232,8 @@ def compare_independent(
     _refuse_twins([str(name) for name in results])
     if len(levels := {each.confidence for each in results.values()}) > 1:
         raise InputError(f"The results have different levels of confidence ({listed(sorted(levels))}). Give them one.")
+    if len(kinds := {"binary" if each.kind == "score" else each.kind for each in results.values()}) > 1:
+        raise InputError(f"The results answer different questions: their kinds are {listed(sorted(kinds))}.")
     asked = context_of(options)
     changes = {"rules": (), "every_group": False} | ({"costs": asked.costs} if asked.costs else {})
     models = {
@@ -271,11 +271,15 @@ def _comparison(comparison: Comparison, options: Options) -> Comparison:
     return settled(comparison)
 
 
-def _refuse_both(options: Options) -> None:
+def _checked(arguments: Options) -> Options:
+    options = dict(arguments)
+    if isinstance(options["labels"], Iterator):
+        options["labels"] = list(options["labels"])
     if options["predicted"] is not None and options["score"] is not None:
         raise InputError(f"Give either {option('predicted')} labels or a {option('score')}, not both.")
     if not hasattr(options["prevalence"], "items"):
         values.prevalence_of(options["prevalence"])  # Before a long read, not after it.
+    return options
 
 
 def _refuse_count(models: int, fix: str) -> None:

@@ -44,7 +44,10 @@ def _ranked(rows: ClassScores, metrics: tuple[ScoreMetric, ...]) -> dict[ScoreMe
 
     def of_class(label: int) -> list[tuple[float, Array]]:
         ranking, positive = rows.ranking(label, paired=True), rows.truth == label
-        return [(each.value, _by_row(each, ranking, positive)) for each in (m.linear(ranking, None) for m in metrics)]
+        linear = (metric.linear(ranking, None) for metric in metrics)
+        own = [(each.value, _by_row(each, ranking, positive)) for each in linear]
+        ranking.cache.clear()  # It refers to the ranking, which would otherwise wait for the garbage collector.
+        return own
 
     for some in blocks(len(present), 2):
         for label, each in zip(present[some], in_parallel(of_class, present[some].tolist(), 2 * size), strict=True):
@@ -112,7 +115,7 @@ def _of_top_class(base: ScoreMetric, metric: ClassMetric, rows: ClassScores) -> 
 
 
 def _declare(name: str, title: str, formula: str, **facts: Any) -> ClassMetric:
-    facts = {"is_rate": False, "needs": "scores"} | facts
+    facts = {"is_rate": False, "needs": "scores", **facts}
     return CLASS_SCORE_METRICS.declare(ClassMetric(name=name, title=title, formula=formula, **facts))
 
 

@@ -265,13 +265,16 @@ class PairedClasses:
             if (table := self._right(metric)) is not None:
                 return table.difference(SENSITIVITY, value)
             # As if each model had won one more case from the other: few cases show too few disagreements.
-            variance = a.variance(first.influence() - second.influence()) + a.reach(first) ** 2 + b.reach(second) ** 2
+            unseen = a.reach(first) ** 2 + b.reach(second) ** 2
+            # In a ranking, a case that is lost falls on average only halfway.
+            unseen /= 4 if first.basis and not first.drawn else 1
+            variance = a.variance(first.influence() - second.influence()) + unseen
         return clipped(Bounds(value, "paired-adjusted", _around(value, variance, a.units - 1)), -span, span)
 
     def mcnemar(self, metric: ClassMetric) -> float | None:
         defined = not any(math.isnan(each.bounds(metric).value) for each in (self.a, self.b))
         table = self._right(metric) if defined else None
-        return table and table.mcnemar(SENSITIVITY)
+        return None if table is None else table.mcnemar(SENSITIVITY)
 
     def _right(self, metric: ClassMetric) -> PairedLabels | None:
         """Who is right in each case, where the metric is the share of such cases."""

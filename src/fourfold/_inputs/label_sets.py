@@ -17,14 +17,15 @@ from fourfold._inputs.sequences import as_array, column_of
 from fourfold._inputs.series import library_of
 
 _COLLECTIONS = (Set, list, tuple, np.ndarray)
-_PROBE = 8
+_PROBE = 64
+YES_AND_NO = frozenset(key for pair in PAIRS for key in pair)
 
 
 def width_of(source: Any) -> int:
     """The number of columns of a matrix or a frame; 1 for anything else."""
     if isinstance(source, list | tuple):
         return len(source[0]) if source and _is_collection(source[0]) else 1
-    shape = getattr(source, "shape", ())
+    shape: Sequence[int] = getattr(source, "shape", ())
     return int(shape[1]) if len(shape) == 2 else 1
 
 
@@ -37,7 +38,7 @@ def _rows(source: Any, most: int | None = None) -> Sequence[Any]:
     if isinstance(source, list | tuple):
         return source[:most]
     kind = str(getattr(source, "dtype", getattr(source, "type", ""))).lower()
-    if len(getattr(source, "shape", "1")) != 1 or not (kind == "object" or "list" in kind):
+    if len(getattr(source, "shape", "1")) != 1 or not (kind == "object" or "list" in kind or kind.startswith("array")):
         return ()
     some = source.head(most) if most and hasattr(source, "head") else source[:most]
     found: Sequence[Any] = next(
@@ -56,10 +57,15 @@ def are_sets(source: Any) -> bool:
     rows = _rows(source)
     if isinstance(first, Set) or not all(map(_is_collection, rows)) or len(set(map(len, rows))) > 1 or not len(first):
         return True
-    if not isinstance(source, list | tuple):
-        return True
-    known, items = {key for pair in PAIRS for key in pair}, islice(chain.from_iterable(rows), 1000)
-    return len(first) > 1 and any(isinstance(item, str) and key_of(item) not in known for item in items)
+    if len(first) == 1:
+        return not isinstance(source, list | tuple)
+    items = islice(chain.from_iterable(rows), 1000)
+    return any(isinstance(item, str) and key_of(item) not in YES_AND_NO for item in items)
+
+
+def unpacked(source: Any) -> Any:
+    """A column that holds a list in each row as a list of those; anything else as it is."""
+    return _rows(source) if any(map(_is_collection, _rows(source, _PROBE))) else source
 
 
 def column_of_sets(data: Any, name: Any) -> Any:
@@ -101,7 +107,8 @@ def _flattened(source: Any, role: str, declared: Declared) -> tuple[Classes | No
     rows = _rows(source)
     missing = ~np.fromiter(map(_is_collection, rows), bool, len(rows))
     stray = next(
-        (k for k in np.flatnonzero(missing) if rows[k] is not None and str(rows[k]) not in ("nan", "<NA>")), None
+        (k for k in np.flatnonzero(missing).tolist() if rows[k] is not None and str(rows[k]) not in ("nan", "<NA>")),
+        None,
     )
     if stray is not None or not len(rows):
         found = "" if stray is None else f", but has {shown(rows[stray])} (position {stray})"
@@ -120,14 +127,27 @@ def _flattened(source: Any, role: str, declared: Declared) -> tuple[Classes | No
             raise InputError(
                 f"{shown(role)} has an empty label at {column.place(code)}. For no label, give an empty set."
             )
-    return Classes.of(column, Design(len(row)), declared.names), row, missing
+    classes = Classes.of(column, Design(len(row)), declared.names)
+    if set(classes.cases) <= YES_AND_NO:
+        _refuse_broken_matrix([each for each in rows if len(each) and not isinstance(each, Set)], role)
+    return classes, row, missing
+
+
+def _refuse_broken_matrix(lists: Sequence[Any], role: str) -> None:
+    """Rows of 0 and 1, one of them short or missing, must not pass for sets of the labels 0 and 1."""
+    lengths = set(map(len, lists))
+    if lengths == {2} or any(len(set(each)) < len(each) for each in lists):
+        raise InputError(
+            f"{option(role)} looks like an indicator matrix, but the rows are not all there or not all of one length. "
+            "Give every row a value for each label, or give each row's labels as a set."
+        )
 
 
 def read_indicators(source: Any, role: str) -> Any:
     """A matrix that holds only 0 and 1 as a sparse array; None for anything else, and for named columns."""
     from scipy.sparse import csr_array, issparse
 
-    if issparse(source) and source.ndim == 2:
+    if bool(issparse(source)) and source.ndim == 2:
         marks = csr_array(source, copy=True)
         marks.sum_duplicates()
         marks.eliminate_zeros()

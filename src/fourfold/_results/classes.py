@@ -16,18 +16,16 @@ from fourfold._core.document import Document
 from fourfold._core.errors import InputError, listed, shown, suggestion
 from fourfold._core.estimate import Difference, Estimate, Note
 from fourfold._formulas.averages import AVERAGES
-from fourfold._formulas.cells import TABLE_METRICS, TableMetric
+from fourfold._formulas.cells import TABLE_METRICS
 from fourfold._formulas.measures import ClassMetric
 from fourfold._formulas.metric import Metric, Registry
 from fourfold._inference.bounds import Bounds, Level, Limits, clipped, level_of
-from fourfold._inference.classes import ClassEstimates, PairedClasses
-from fourfold._inference.paired import PairedLabels
+from fourfold._inference.classes import ClassEstimates
 from fourfold._inputs.classes import key_of
 from fourfold._results.base import Record, Result, entries
 from fourfold._results.binary import BinaryResult, summary_entry
 from fourfold._results.context import Context, View
 from fourfold._results.groups import Groups
-from fourfold._results.pairing import Models, Pairing, ScorePairing
 from fourfold._summaries.classes import ClassRows
 from fourfold._summaries.labels import LabelSummary
 from fourfold._summaries.table import FN, FP, TP, Tables
@@ -142,7 +140,7 @@ class ClassesResult(Result):
     def class_context(self, label: int) -> Context:
         def shared() -> Context:
             asked = self.context.metrics and tuple(
-                dict.fromkeys(filter(None, map(self._per_class, self.chosen_metrics())))
+                dict.fromkeys(filter(None, map(self._per_class, self.context.metrics)))
             )
             return replace(
                 self.context, metrics=asked, prevalence=None, rules=(), every_group=False, reference=None, notes=()
@@ -151,10 +149,12 @@ class ClassesResult(Result):
         context = self._cache.fetch(("class context",), shared)
         return replace(context, positive=(self.labels[label],), negative=("the rest",))
 
-    def _per_class(self, metric: Metric) -> str | None:
+    def _per_class(self, name: str) -> str | None:
         """The metric of each class that goes with one that was asked for."""
-        base = getattr(metric, "base", None)
-        return base and base.name
+        if "[" in name:
+            return name.partition("[")[0].strip()
+        average = AVERAGES.find(name)
+        return None if average is None else average.base.name
 
     def _class(self, label: int) -> BinaryResult:
         summary, shared = self._cache.fetch(("counted",), lambda: (LabelSummary(self.tables), Cache()))
@@ -346,40 +346,3 @@ class ClassGroups(Groups):
                 self._cache[group, each.name] = rest.bounds(each)
         found: Bounds = self._cache[group, metric.name]
         return found
-
-
-class ClassPairing(Pairing):
-    """The models keep their rows in one common order."""
-
-    paired = True
-
-    def _tabulated(self, models: Models, a: str, b: str, metric: OfOneClass, cache: Cache) -> PairedLabels:
-        def work() -> PairedLabels:
-            first, second = (models[name].estimates_for().rows for name in (a, b))
-            cells = [each.cells_of(models[a].labels.index(metric.label)) for each in (first, second)]
-            truth, calls = 1 - cells[0] % 2, [1 - each // 2 for each in cells]
-            context = models[a].classes[metric.label].context
-            return PairedLabels.of_rows(truth, calls[0], calls[1], first.design, context.policy, context.prevalence)
-
-        return cache.fetch(("class", a, b, metric.label), work)
-
-    def gap(self, models: Models, a: str, b: str, metric: Metric, cache: Cache) -> Bounds:
-        first, second = models[a], models[b]
-        value = first.estimate(metric).value - second.estimate(metric).value
-        if math.isnan(value):
-            return Bounds(value)
-        if isinstance(metric, ClassMetric):
-            return PairedClasses(first.estimates_for(metric), second.estimates_for(metric)).difference(metric)
-        assert isinstance(metric, OfOneClass)
-        if isinstance(metric.base, TableMetric):
-            return self._tabulated(models, a, b, metric, cache).difference(metric.base, value)
-        return ScorePairing().gap(
-            {name: models[name].scores[metric.label] for name in (a, b)}, a, b, metric.base, Cache()
-        )
-
-    def mcnemar(self, models: Models, a: str, b: str, metric: Metric, cache: Cache) -> float | None:
-        if isinstance(metric, ClassMetric):
-            return PairedClasses(models[a].estimates_for(metric), models[b].estimates_for(metric)).mcnemar(metric)
-        assert isinstance(metric, OfOneClass)
-        base = metric.base
-        return self._tabulated(models, a, b, metric, cache).mcnemar(base) if isinstance(base, TableMetric) else None

@@ -46,7 +46,8 @@ class Confusion(NamedTuple):
 
     actual: str
     predicted: str
-    count: float
+    cases: float
+    """With weights, their sum."""
     share: float
     """Of the actual class's cases."""
 
@@ -242,9 +243,10 @@ class MulticlassResult(ClassesResult):
 
     # Each class.
 
-    def _per_class(self, metric: Metric) -> str | None:
-        averaged = (each.name for each in RANKING_METRICS if metric.name.startswith(f"{each.name}_"))
-        return next(averaged, None) or super()._per_class(metric)
+    def _per_class(self, name: str) -> str | None:
+        found = None if "[" in name else CLASS_SCORE_METRICS.find(name)
+        averaged = (each.name for each in RANKING_METRICS if found and found.name.startswith(f"{each.name}_"))
+        return next(averaged, None) or super()._per_class(name)
 
     def class_context(self, label: int) -> Context:
         context, shares = super().class_context(label), self.shares
@@ -297,7 +299,7 @@ class MulticlassResult(ClassesResult):
         name = values.choice("curve", name, ("roc", "precision-recall", *_OF_TOP_CLASS))
         if name in _OF_TOP_CLASS:
             return self.top_class.curve_columns(name, at)
-        present = np.flatnonzero(self.summary.actual)
+        present = np.flatnonzero(self.summary.actual).tolist()
         each = [self.score_result(label).curve_columns(name, at) for label in present]
         lengths = [len(next(iter(columns.values()))) for columns in each]
         joined = {column: np.concatenate([columns[column] for columns in each]) for column in each[0]}
@@ -344,16 +346,10 @@ class OneClassResult(BinaryResult):
         super().__init__(context, summary, None, label, shared)
         self.whole = whole
 
-    @property
-    def _as_built(self) -> bool:
-        return self._cache.fetch(
-            ("as built",), lambda: self.context.prevalence == self.whole.class_context(self.table).prevalence
-        )
-
     def _estimates_of(self, tables: Any) -> TableEstimates:
         """All classes are worked out at once, each at its own stated share."""
         shares, policy = self.whole.shares, self.context.policy
-        if shares is None or not self._as_built or self.context.prevalence is None:
+        if shares is None or self.context.prevalence != shares[self.table]:
             return super()._estimates_of(tables)
         return self._shared.fetch(policy, lambda: TableEstimates(tables, policy, shares))
 
@@ -387,6 +383,7 @@ class OneClassResult(BinaryResult):
             # A ranking of every class would take much memory, so it gives both its usual metrics and is let go.
             ranked = self._ranked()
             self._cache.update({("ranked", each): ranked.bounds(each) for each in {metric, *RANKING_METRICS}})
+            ranked.ranking.cache.clear()
         found: Bounds = self._cache["ranked", metric]
         return found
 
