@@ -32,7 +32,9 @@ SCENARIOS = [
     ((1,) * 100, 3.0, 1000, "plain"),
     ((3, 2, 1), 2.0, 40, "weights"),
     ((3, 2, 1), 2.0, 60, "clusters"),
+    ((70, 20, 10), 2.0, 80, "balanced"),
     ((5, 3, 1, 1), 2.0, 3000, "plain"),
+    ((5, 3, 1, 1), 2.0, 3000, "balanced"),
     ((5, 3, 1, 1), 2.0, 3000, "clusters"),
 ]
 _CLUSTER = 5
@@ -70,10 +72,11 @@ def estimates(kind, columns, rows, **options):
 def coverage(kind, shares, apart, cases, design, studies):
     random = np.random.default_rng([cases, len(shares), len(design)])
     columns = population(kind, shares, apart, design, random)
-    truths = [each.value for each in estimates(kind, columns, slice(None), interval="none")]
+    stated = {"prevalence": design} if design == "balanced" else {}
+    truths = [each.value for each in estimates(kind, columns, slice(None), interval="none", **stated)]
     held = []
     for _ in range(studies):
-        rows, options = random.integers(_POPULATION, size=cases), {}
+        rows, options = random.integers(_POPULATION, size=cases), stated
         if design == "clusters":
             rows = (rows[: cases // _CLUSTER, None] // _CLUSTER * _CLUSTER + np.arange(_CLUSTER)).ravel()
             options = {"cluster": np.arange(cases) // _CLUSTER}
@@ -87,6 +90,8 @@ def coverage(kind, shares, apart, cases, design, studies):
 if __name__ == "__main__":
     for kind in sys.argv[2:] or METRICS:
         print(f"\n{kind}: {METRICS[kind]}")
-        for scenario in (each for each in SCENARIOS if "score" not in kind or len(each[0]) <= 20):
+        for scenario in SCENARIOS:
+            if ("score" in kind and len(scenario[0]) > 20) or (kind == "labels" and scenario[-1] == "balanced"):
+                continue
             found = coverage(kind, *scenario, int(sys.argv[1]) if sys.argv[1:] else 1000)
             print(f"{len(scenario[0]):2} classes, {scenario[1:]!s:26}", *(f"{each:.3f}" for each in found), flush=True)

@@ -161,6 +161,14 @@ def test_a_saved_or_pickled_result_is_the_same(design, tmp_path):
         assert "cat" in str(again)
 
 
+def test_a_saved_comparison_keeps_its_differences(tmp_path):
+    comparison = ff.compare(TRUTH, {"a": PREDICTED, "b": OTHER}, by=SITES, cluster=CLUSTERS)
+    comparison.save(tmp_path / "saved.json")
+    again = ff.load(tmp_path / "saved.json")
+    assert again.differences == comparison.differences
+    assert str(again).splitlines()[3:] == str(comparison).splitlines()[3:]
+
+
 def test_columns_of_scores_are_matched_by_name():
     frame = pd.DataFrame(SCORES, columns=ANIMALS).iloc[:, ::-1]
     expected = figures(ff.evaluate(TRUTH, score=SCORES, labels=ANIMALS))

@@ -61,6 +61,11 @@ def test_columns_of_probabilities_are_in_sorted_order(truth):
     assert ff.metrics.brier(truth, scores) == approx(theirs.brier_score_loss(truth, scores))
 
 
+def test_an_average_takes_a_batch_of_one_class():
+    assert ff.metrics.f1_macro([1, 1], [1, 1]) == 1
+    assert ff.metrics.f1_macro([1, 1], [0, 0]) == 0
+
+
 def test_functions_pickle():
     assert pickle.loads(pickle.dumps(ff.metrics.f1_macro)) is ff.metrics.f1_macro
 

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import sklearn
@@ -84,6 +86,7 @@ def test_a_parallel_search_with_a_metric_of_ones_own():
     try:
         scoring = {"ours": scorer("threat"), "theirs": "jaccard"}
         search = GridSearchCV(LogisticRegression(), {"C": [0.01, 1]}, scoring=scoring, refit="ours", cv=2, n_jobs=2)
+        assert pickle.loads(pickle.dumps(scorer("neg_fpr"))).negated
         found = search.fit(X, Y == 0, sample_weight=WEIGHTS).cv_results_
     finally:
         ff._api.custom.withdraw("threat")

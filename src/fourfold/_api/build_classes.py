@@ -83,7 +83,7 @@ def _refuse_strangers(truth: Classes, predicted: Classes) -> None:
                 f"({listed(column.names.values(), 3)}). It looks like an id column. Name a column of classes, or "
                 f"declare these with {option('labels')}."
             )
-    if not shared:
+    if not shared and known_positive([*truth.cases, *predicted.cases]) is None:
         raise InputError(
             f"{shown(truth.column.name)} ({listed(truth.names.values(), 4)}) and {shown(predicted.column.name)} "
             f"({listed(predicted.names.values(), 4)}) share no label. Spell the classes alike in both, or declare them "

@@ -1,7 +1,7 @@
 """Any metric as a scorer for scikit-learn, which is imported only if it asks about metadata routing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -42,7 +42,7 @@ def scorer(
         )
     if not hasattr(prevalence, "items"):
         values.prevalence_of(prevalence)
-    return Scorer(metric.name, negated, prevalence, positive, custom.declarations())
+    return Scorer(metric.name, negated, prevalence, positive)
 
 
 @dataclass(eq=False)
@@ -51,13 +51,16 @@ class Scorer:
     negated: bool
     prevalence: Any
     positive: Any
-    own_metrics: dict[str, dict[str, Any]] = field(repr=False)
-    """The user's own metrics, which a worker process has to register anew."""
     weights: bool | str | None = True
     """What is asked of metadata routing."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process has to register the user's own metrics anew, if this is one of them."""
+        own = custom.declarations()
+        needed = own if any(self.name.startswith(name) for name in own) else {}
+        return _restored, (needed, self.name, self.negated, self.prevalence, self.positive, self.weights)
+
     def __call__(self, estimator: Any, X: Any, y_true: Any, sample_weight: Any = None) -> float:
-        custom.register_missing(self.own_metrics)
         metric: Metric = registry_of(self.name)[self.name]
         options = {} if self.prevalence is None else {"prevalence": self.prevalence}
         positive = self.positive
@@ -111,6 +114,11 @@ class Scorer:
     def _accept_sample_weight(self) -> bool:
         """scikit-learn's searches ask this when routing is off."""
         return True
+
+
+def _restored(own_metrics: Mapping[str, dict[str, Any]], *fields: Any) -> Scorer:
+    custom.register_missing(own_metrics)
+    return Scorer(*fields)
 
 
 def _scores(estimator: Any, X: Any, metric: Metric, several: bool) -> Any:

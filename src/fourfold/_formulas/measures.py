@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from fourfold._core.arrays import Array, quotient
+from fourfold._core.arrays import Array, dot, quotient
 from fourfold._formulas.linear import UndefinedError
 from fourfold._formulas.metric import Metric
 from fourfold._summaries.classes import ClassRows
@@ -58,11 +58,11 @@ def mean_of(rows: ClassRows, values: Array, scale: tuple[float, float], used: Ar
     """The mean of a value per row, over the rows that are `used`."""
     totals = rows.design.totals()
     counts = np.ones(len(totals)) if used is None else used.astype(float)
-    whole = totals @ counts
+    whole = dot(totals, counts)
     if not whole:
         raise UndefinedError("its formula gives 0/0 in every row")
     weighed = counts * values
-    value = float(np.clip(totals @ weighed / whole, *scale))
+    value = float(np.clip(dot(totals, weighed) / whole, *scale))
     return Measure(
         value,
         lambda: counts * (values - value) / (whole - rows.step * (whole > 1)),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fourfold._core.arrays import Array
+from fourfold._core.arrays import Array, dot
 from fourfold._core.cache import Cache
 from fourfold._core.policy import Policy
 from fourfold._formulas.linear import UndefinedError
@@ -102,16 +102,23 @@ class ClassEstimates:
         design = self.rows.design
         if not self.rows.step or measure.drawn is None:
             return 0.0
-        bias = -float(design.totals() @ influence) * (1 - 1 / design.case_count())
+        bias = -float(dot(design.totals(), influence)) * (1 - 1 / design.case_count())
         return math.copysign(max(abs(bias) - variance**0.5 / 2, 0), bias)
 
     @cached_property
     def _everyone(self) -> float:
-        design = self.rows.design
-        if design.cluster is None:
-            return design.kish()
-        totals = design.per_cluster(design.totals())
-        return float(design.total() ** 2 / (totals @ totals))
+        """At stated shares, a rare class's few cases stand for many, and its errors may have gone unseen."""
+        rows, design = self.rows, self.rows.design
+        size = design.kish()
+        if design.cluster is not None:
+            totals = design.per_cluster(design.totals())
+            size = float(design.total() ** 2 / dot(totals, totals))
+        if rows.as_counted is rows:
+            return size
+        cells, squares = rows.tables.cells, rows.tables.squares
+        assert squares is not None
+        heaviest = np.nanmax((squares[TP] + squares[FN]) / (cells[TP] + cells[FN]))
+        return min(size, float(design.total() / heaviest / 2))
 
     def sizes(self, measure: Measure) -> Sizes:
         if measure.basis is None:
@@ -133,8 +140,9 @@ class ClassEstimates:
         if not isinstance(rows, LabelSets) or not len(rows.entries.row):
             return 1.0
         cells, cases = rows.row_cells, rows.design.case_counts().astype(float)
-        listed, erring = cells[:3].sum(0), min(cases @ (cells[FP] + cells[FN] > 0), cases @ (cells[TP] > 0))
-        return float(1 + (cases @ listed**2 / (cases @ listed) - 1) / (1 + (erring / 3) ** 2))
+        listed = cells[:3].sum(0)
+        shown = min(dot(cases, cells[FP] + cells[FN] > 0), dot(cases, cells[TP] > 0))
+        return float(1 + (dot(cases, listed**2) / dot(cases, listed) - 1) / (1 + (shown / 3) ** 2))
 
     def reach(self, measure: Measure) -> float:
         """How far one more case could move the metric. Without a limit, the ln n that 1 case in n loses."""
@@ -149,7 +157,7 @@ class ClassEstimates:
                 found = TableEstimates(tables, self.policy).bounds(SENSITIVITY)
                 return replace(found, limits=lambda level: tuple(np.squeeze(each) for each in found.limits(level)))
             total, units = rows.design.total(), self.units
-            rate = min(rows.design.totals() @ right / total, 1)
+            rate = min(dot(rows.design.totals(), right) / total, 1)
             # Reweighted, it is an average of the classes' sensitivities.
             cells = rows.tables.cells
             actual = cells[TP] + cells[FN]

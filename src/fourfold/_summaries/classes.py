@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from fourfold._core.arrays import Array, quotient
+from fourfold._core.arrays import Array, dot, quotient
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
 from fourfold._summaries.table import FN, FP, TN, TP, ClusterCells, Tables, cell_of
@@ -42,7 +42,7 @@ class ClassRows(ABC):
     def centred(self, values: Array) -> Array:
         """A value for each row, less its mean."""
         totals = self.design.totals()
-        return np.asarray(values - totals @ values / totals.sum())
+        return np.asarray(values - dot(totals, values) / totals.sum())
 
     @cached_property
     def step(self) -> float:
