@@ -55,6 +55,11 @@ def test_certainty_and_perfection(agrees, score):
     agrees({"y": Y, "s": score}, "y", score="s")
 
 
+def test_few_clusters_are_noted(agrees):
+    found = agrees({"y": Y, "s": X, "id": AT % 5}, "y", score="s", cluster="id", threshold=0, metric="npv")
+    assert found.class_clusters == {"positive": 5, "negative": 5}
+
+
 def test_one_class_leaves_metrics_undefined(agrees):
     assert agrees({"y": 0 * Y, "s": 1 / (1 + np.exp(-X))}, "y", score="s").roc_auc.reason
 
@@ -128,7 +133,7 @@ def test_ids_scores_and_lists_are_no_labels(on_engine):
         ff.evaluate("y", "s", **given)
     with pytest.raises(ff.InputError, match="one value per row"):
         ff.evaluate("y", "list", **given)
-    with pytest.raises(ff.InputError, match="no column 'idd'. Did you mean 'id'"):
+    with pytest.raises(ff.InputError, match=r"no column 'idd'. Did you mean 'id'"):
         ff.evaluate("y", "idd", **given)
 
 
@@ -136,5 +141,5 @@ def test_no_rows_are_refused(on_engine):
     table = pl.DataFrame({"y": Y, "s": X, "w": 0 * X})
     with pytest.raises(ff.InputError, match="no rows"):
         ff.evaluate("y", score="s", **on_engine(table.clear()))
-    with pytest.raises(ff.InputError, match="no rows.*weight is 0"):
+    with pytest.raises(ff.InputError, match=r"no rows.*weight is 0"):
         ff.evaluate("y", score="s", weight="w", **on_engine(table))

@@ -18,13 +18,13 @@ from fourfold._core.design import Design
 from fourfold._core.errors import InputError, option, shown
 from fourfold._core.policy import Interval
 from fourfold._inputs import values
+from fourfold._inputs.batches import Batch, ScoreTypes, join
 from fourfold._inputs.classes import name_of
 from fourfold._inputs.columns import MOST_LABELS, Columns, FileOptions, Labels, Numbers, Wanted, too_many
 from fourfold._inputs.sequences import read_sequences
 from fourfold._inputs.state import damaged, read_state, write_state
 from fourfold._inputs.usable import MOST_CASES, DesignColumns, cases_by_code, too_many_cases, usable_rows
 from fourfold._results.context import RowCounts
-from fourfold._summaries.batches import Batch, ScoreTypes, join
 
 _LABEL_OPTIONS = ("positive", "negative", "indeterminate", "labels")
 _SUMS = ("cases", "weights", "squares", "repeats")
@@ -103,8 +103,8 @@ class Accumulator:
         direction: Direction = "higher",
         missing: Literal["raise", "drop"] = "raise",
     ) -> None:
-        given = dict(zip(_LABEL_OPTIONS, (positive, negative, indeterminate, labels), strict=True))
-        given = {name: list(values.several(each)) for name, each in given.items() if each is not None}
+        pairs = zip(_LABEL_OPTIONS, (positive, negative, indeterminate, labels), strict=True)
+        given = {name: list(values.several(each)) for name, each in pairs if each is not None}
         declared_of(given)
         self._options: dict[str, Any] = {name: [*map(name_of, each)] for name, each in given.items()}
         self._options["direction"] = values.choice("direction", direction, ("higher", "lower"))
@@ -189,7 +189,7 @@ class Accumulator:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the state to a file, whole or not at all."""
         seen, batch, arrays = self._seen, self._whole(), {}
-        header = {"options": self._options, "holds": seen.role}
+        header: dict[str, Any] = {"options": self._options, "holds": seen.role}
         header |= {"dropped": seen.dropped, "incomplete": sorted(seen.incomplete)}
         if batch is not None:
             header |= {"labels": list(batch.names), "unit": batch.design.unit}

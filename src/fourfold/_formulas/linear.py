@@ -82,7 +82,8 @@ def placements(ranking: Ranking, prevalence: float | None = None) -> Linear:
     """The ROC AUC, as the mean share of the other class that a case is ranked rightly against (DeLong 1988)."""
     need_both_classes(ranking)
     if isinstance(ranking, RemoteRanking):
-        return placements_of(*ranking.moments(Ask(_placement_terms, ranking.totals, ranked=True)), NO_VALUES)
+        (moments,) = ranking.moments(Ask(_placement_terms, ranking.totals, ranked=True))
+        return placements_of(moments, NO_VALUES)
     ladder = ranking.ladder
     at, below = ranking.rungs_under_negatives
     tp = np.append(ladder.tp, 0.0)

@@ -140,7 +140,9 @@ def _fit(sides: list[Side], scales: Array, line: Array, free: int, strict: bool 
     """Newton's method, with steps halved until the equations' error shrinks."""
 
     def equations(line: Array) -> tuple[Array, Array]:
-        sums = sum(scale * _sums(side, 1 - k, line) for k, (side, scale) in enumerate(zip(sides, scales, strict=True)))
+        sums: Any = sum(
+            scale * _sums(side, 1 - k, line) for k, (side, scale) in enumerate(zip(sides, scales, strict=True))
+        )
         return sums[:free], np.array([sums[2:4], sums[3:]])[:free, :free]
 
     start = line

@@ -70,7 +70,8 @@ _TOP = Parameter("top", 100, "a whole number of cases, or a share below 1", lamb
 
 
 def _declare(name: str, title: str, formula: str, **facts: Any) -> ScoreMetric:
-    return SCORE_METRICS.declare(ScoreMetric(name=name, title=title, formula=formula, **{"is_rate": False} | facts))
+    facts.setdefault("is_rate", False)
+    return SCORE_METRICS.declare(ScoreMetric(name=name, title=title, formula=formula, **facts))
 
 
 ROC_AUC = _declare(

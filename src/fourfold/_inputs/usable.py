@@ -37,9 +37,9 @@ def usable_rows(
     count, weight, cluster = design_columns.count, design_columns.weight, design_columns.cluster
     design, absent = design_columns.design(len(labels[0].codes))
     gaps = _Gaps(drop)
-    for column in (*scores, count, weight, cluster):
-        if column is not None and column.missing is not None:
-            gaps.add(column.name, column.missing if absent is None else column.missing & ~absent, design, column.place)
+    for other in (*scores, count, weight, cluster):
+        if other is not None and other.missing is not None:
+            gaps.add(other.name, other.missing if absent is None else other.missing & ~absent, design, other.place)
     dropped = gaps.rows(design)
     codes, values = [column.codes for column in labels], [column.values for column in scores]
     if (unwanted := absent if gaps.mask is None else gaps.mask if absent is None else gaps.mask | absent) is not None:

@@ -52,6 +52,7 @@ class RemoteScoreResult(ScoreResult):
         if isinstance(self.grouping, RemoteGroups):
             work += [(each, metric) for each in self.grouping.exact_rests() for metric in self.shown_metrics(View())]
         self.source.prepare(partial(_linearise, *each) for each in work)
+        self.source.prepare(partial(getattr, each, "class_clusters") for each in results)
         return self
 
     def at_prevalence(self, prevalence: Any) -> Self:
@@ -67,6 +68,9 @@ class RemoteScoreResult(ScoreResult):
 
     def bounds(self, metric: Metric) -> Bounds:
         return super().estimates.bounds(metric) if isinstance(metric, ScoreMetric) else super().bounds(metric)
+
+    def _clusters(self) -> list[int]:
+        return [round(each) for each in self.source.any_moments(self.ranking.part).units.tolist()]
 
     def _choose(self, rule: ThresholdRule) -> Threshold:
         if self.source.clustered and isinstance(rule, Optimum | Promise):
@@ -107,7 +111,7 @@ class RemoteScoreResult(ScoreResult):
             yield Note("score-grid", text.strip())
 
     def _grouping(self) -> Groups | None:
-        return self.by_group and RemoteGroups(self, self.by_group)
+        return None if self.by_group is None else RemoteGroups(self, self.by_group)
 
 
 def _linearise(result: ScoreResult, metric: Metric) -> None:

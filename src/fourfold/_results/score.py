@@ -72,6 +72,15 @@ class ScoreResult(Result):
     def class_sizes(self) -> Mapping[str, int]:
         return dict(zip(("positive", "negative"), self.ranking.cases, strict=True))
 
+    @property
+    def class_clusters(self) -> Mapping[str, int]:
+        if self.ranking.design.cluster is None:
+            return {}
+        return dict(zip(("positive", "negative"), self._cache.fetch(("clusters",), self._clusters), strict=True))
+
+    def _clusters(self) -> list[int]:
+        return [round(side.design.units()) for side in self.ranking.unsorted]
+
     # The threshold.
 
     @property
@@ -88,7 +97,9 @@ class ScoreResult(Result):
     def cut(self) -> BinaryResult | None:
         """The yes/no result at the threshold."""
         threshold = self.threshold
-        return threshold and self._cache.fetch(("cut",), lambda: self._binary(threshold, self.context))
+        if threshold is None:
+            return None
+        return self._cache.fetch(("cut",), lambda: self._binary(threshold, self.context))
 
     @property
     def counts(self) -> Counts:
@@ -133,7 +144,7 @@ class ScoreResult(Result):
     def find_metric(self, name: str) -> Metric | None:
         if (metric := SCORE_METRICS.find(name)) is not None:
             return None if metric.needs_probabilities and not self.are_probabilities else metric
-        return self.cut and self.cut.find_metric(name)
+        return None if self.cut is None else self.cut.find_metric(name)
 
     def usual_metrics(self) -> list[Metric]:
         own = [metric for metric in SCORE_METRICS.usual() if not metric.needs_probabilities or self.are_probabilities]
@@ -236,7 +247,7 @@ class ScoreResult(Result):
         return found
 
     def _grouping(self) -> Groups | None:
-        return self.by_group and ScoreGroups(self, self.by_group)
+        return None if self.by_group is None else ScoreGroups(self, self.by_group)
 
     def document(self, view: View | None = None) -> Document:
         from fourfold._results.documents.score import score_document

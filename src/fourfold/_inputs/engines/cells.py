@@ -13,10 +13,7 @@ import numpy as np
 from fourfold._core.arrays import Array
 from fourfold._inputs.engines.table import number
 
-STRETCHES = 24
 _LARGEST = 1e300
-# Closer together toward both ends, where a few rows decide precision and the rare errors.
-_SHARES = (1 - np.cos(np.linspace(0, np.pi, STRETCHES + 1))) / 2
 
 
 @dataclass(frozen=True)
@@ -26,17 +23,22 @@ class Cells:
     steps: int
 
     @classmethod
-    def over(cls, low: Array, high: Array, shares: Array, steps: int, cuts: Sequence[float]) -> "Cells":
-        """For scores known as ranges that each hold some share of them. No cell reaches across one of the `cuts`."""
-        finite = np.abs([low, high]).max(0) < _LARGEST
-        ends = np.concatenate([low, high]).clip(-_LARGEST, _LARGEST)
-        order = np.argsort(ends, kind="stable")
-        halves = np.tile(shares * finite, 2)[order] + 1e-12
-        quantiles = np.interp(_SHARES, (np.cumsum(halves) - halves / 2) / halves.sum(), ends[order])
+    def over(cls, ranges: Array, shares: Array, stretches: int, cells: int, cuts: Sequence[float]) -> "Cells":
+        """About this many cells, none of which reaches across one of the `cuts`.
+
+        The scores are known as ranges, with a row of low ends and a row of high ones, that each hold some share.
+        """
+        distinct, which = np.unique(np.sort(ranges, 0).clip(-_LARGEST, _LARGEST), axis=1, return_inverse=True)
+        held = np.bincount(which.ravel(), shares * (np.abs(ranges).min(0) < _LARGEST)) + 1e-12
+        ends, reached = distinct.T.ravel(), np.repeat(np.append(0, np.cumsum(held)), 2)[1:-1] / held.sum()
+        # Closer together toward both ends, where a few rows decide precision and the rare errors.
+        wanted = (1 - np.cos(np.linspace(0, np.pi, stretches + 1))) / 2
+        places = np.interp(wanted, reached, np.arange(len(ends)))
+        quantiles = _between(ends, places)
         # A score that many rows share gets a cell of its own.
         crowded = np.nextafter(quantiles[1:][quantiles[1:] == quantiles[:-1]], np.inf)
-        inner = np.concatenate([quantiles, crowded, [each for each in cuts if abs(each) < _LARGEST]])
-        return cls(np.unique([-_LARGEST, *inner.clip(-_LARGEST, _LARGEST), _LARGEST]).tolist(), steps)
+        knots = np.concatenate([[-np.inf, np.inf], quantiles, crowded, cuts]).clip(-_LARGEST, _LARGEST)
+        return cls(np.unique(knots).tolist(), max(cells // stretches, 1))
 
     def of(self, score: nw.Expr) -> nw.Expr:
         """Each score's cell. It never falls as the score rises, since rounding keeps the order of what it rounds."""
@@ -55,3 +57,11 @@ class Cells:
             return (score - number(knots[first - 1])) * number(slope) + start
 
         return among(0, len(knots)).floor().cast(nw.Int64)
+
+
+def _between(ranked: Array, places: Array) -> Array:
+    """Values at fractional places. Between two that are powers of ten apart, the steps are factors."""
+    low, high = ranked[np.floor(places).astype(np.intp)], ranked[np.ceil(places).astype(np.intp)]
+    share, near, far = places % 1, np.minimum(abs(low), abs(high)), np.maximum(abs(low), abs(high))
+    by_factors = np.sign(low) * abs(low) ** (1 - share) * abs(high) ** share
+    return np.where((np.sign(low) == np.sign(high)) & (far > 10 * near), by_factors, low + share * (high - low))

@@ -14,7 +14,7 @@ import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError
-from fourfold._inputs.engines.table import Frame, only_where
+from fourfold._inputs.engines.table import Frame, number, only_where
 from fourfold._inputs.engines.tallies import Tallier
 from fourfold._summaries.moments import Moments
 from fourfold._summaries.ranking import tail_sums
@@ -102,6 +102,17 @@ class _Query:
     def _from_top(self, name: str) -> nw.Expr:
         return nw.col(name).cum_sum(reverse=not self.ranked.lower).over(*self.bucket, order_by="score")
 
+    def _with_numbers(self, scores: Frame) -> tuple[Frame, list[list[nw.Expr]]]:
+        """For each formula, its numbers: constants, or with several parts, columns that are joined to the scores."""
+        if len(self.parts) == 1:
+            return scores, [[number(each) for each in ask.numbers] for (ask,) in self.asks]
+        given = [
+            {f"n{k}_{j}": each for j, each in enumerate(np.array([ask.numbers for ask in asks], float).T)}
+            for k, asks in enumerate(self.asks)
+        ]
+        columns = {"part": np.arange(len(self.parts))} | {name: each[name] for each in given for name in each}
+        return scores.join(self.table.small(columns), on="part"), [[*map(nw.col, each)] for each in given]
+
     def _values(self) -> Frame:
         """Each distinct score with its values `u`, but for the offsets of running sums."""
         scores, ranks = self.rows, any(each[0].ranked for each in self.asks)
@@ -110,16 +121,12 @@ class _Query:
         scores = scores.with_columns(cell=self.ranked.cell_of_score)
         if ranks:
             scores = scores.with_columns(**{f"within{c}": self._from_top(f"w{c}") for c in _CLASSES})
-        known = {f"above{c}": tail_sums(self.totals[:, c])[:, 1:] for c in _CLASSES}
-        numbers: list[list[nw.Expr]] = []
-        for k, asks in enumerate(self.asks):
-            given = {f"n{k}_{j}": np.array(each)[:, None] for j, each in enumerate(zip(*(a.numbers for a in asks)))}
-            known |= given
-            numbers.append([nw.col(name) for name in given])
-        scores = scores.join(self._by_bucket(known), on=self.bucket)
+            above = {f"above{c}": tail_sums(self.totals[:, c])[:, 1:] for c in _CLASSES}
+            scores = scores.join(self._by_bucket(above), on=self.bucket)
+        scores, numbers = self._with_numbers(scores)
         tp, fp = (nw.col(f"within{c}") + nw.col(f"above{c}") for c in _CLASSES)
         standing, risk = Standing(nw.col("w0"), nw.col("w1"), tp, fp), nw.col("score").cast(nw.Float64)
-        own, running = {}, {}
+        own, running = dict[str, nw.Expr](), dict[str, nw.Expr]()
         for k, (ask, *_) in enumerate(self.asks):
             if ask.ranked:
                 terms = ask.formula(standing, *numbers[k])

@@ -12,7 +12,7 @@ import numpy as np
 from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError
 from fourfold._inputs.columns import Labels
-from fourfold._inputs.engines.cells import STRETCHES, Cells
+from fourfold._inputs.engines.cells import Cells
 from fourfold._inputs.engines.moments import Ranked, changed
 from fourfold._inputs.engines.survey import Surveyed
 from fourfold._inputs.engines.table import Field, Frame, all_of, literal
@@ -25,10 +25,13 @@ from fourfold._summaries.rows import Rows
 FEW_SCORES = 4096
 """Up to this many distinct scores, the grid holds them all."""
 _SAMPLED_ROWS = 2000
-_STEPS = 160
+_CELLS = 3840
 # With many groups the grid is coarser, so that all groups together have about this many cells.
 _MOST_CELLS = 250_000
-_MOST_ROUNDS = 5
+# The stretches between knots in each try at a grid. More of them suit any scores, but take longer.
+_STRETCHES = (24, 24, 48, 96)
+# A cell with several scores may hold this many times its even share of a class.
+_MOST_CROWDING = 48
 
 
 class _Postponed(Exception):
@@ -56,6 +59,7 @@ class RemoteScores:
         self._keys = ["truth", *["group"] * (study.group is not None)]
         self._cells: Cells | None = None
         self._moments: dict[tuple[Part, Ask], Moments] = {}
+        self._latest: dict[Part, Moments] = {}
         self._calls: dict[float, Rows] = {}
         self._postponed: list[tuple[Part, Ask]] | None = None
         self._grid = self._make_grid(threshold)
@@ -97,6 +101,10 @@ class RemoteScores:
             self._ask_moments(unknown)
         return [self._moments[part, ask] for ask in asks]
 
+    def any_moments(self, part: Part) -> Moments:
+        """For what all moments of a part agree on, such as its number of clusters."""
+        return self._latest.get(part) or self.moments(part, [Ask(_nothing)])[0]
+
     def prepare(self, jobs: Iterable[Callable[[], object]]) -> None:
         """Learns what these jobs would ask, and gets it all from the engine in one go."""
         self._postponed = wanted = list[tuple[Part, Ask]]()
@@ -127,7 +135,8 @@ class RemoteScores:
         ranked = Ranked(
             self.tallier, rows, self._cells.of(self._rising()), self.lower, self.grid, self._groups(), self._grid.cell
         )
-        self._moments |= ranked.moments(wanted)
+        self._moments |= (found := ranked.moments(wanted))
+        self._latest |= {part: each for (part, _), each in found.items()}
 
     def _ask_calls(self, threshold: float) -> Rows:
         rows, keys = self._reachable("another threshold"), [*self._keys, "called"]
@@ -161,7 +170,7 @@ class RemoteScores:
         """NumPy's type for the scores; None for whole numbers."""
         dtype = self._score.dtype
         if dtype.is_float():
-            return {"Float16": np.float16, "Float32": np.float32}.get(str(dtype), np.float64)
+            return np.dtype(str(dtype).lower()).type
         return np.float64 if getattr(dtype, "scale", 0) else None
 
     def _array(self, scores: Sequence[Any]) -> Array:
@@ -191,26 +200,23 @@ class RemoteScores:
         if not sample["score"]:
             raise changed()
         scores, truth = self._array(sample["score"]), np.array(sample["truth"], np.intp)
-        if not self.clustered and (grid := self._of_few(scores)):
-            return grid
-        steps = min(max(_MOST_CELLS // (STRETCHES * max(len(self._study.group_names), 1)), 4), _STEPS)
+        if not self.clustered and (every := self._of_few(scores)):
+            return every
+        cells = min(max(_MOST_CELLS // max(len(self._study.group_names), 1), _STRETCHES[-1]), _CELLS)
         # Certainty gets cells of its own, since one certain mistake leaves no calibration line.
         cuts = [] if self.lower else [0.0, 5e-324, 1.0]
         cuts += [] if threshold is None else [sign * self._cut(threshold)]
-        low = high = sign * scores.astype(float)
-        shares, crowding = 1 / np.bincount(truth)[truth], math.inf
+        ranges, shares = sign * np.array([scores, scores], float), 1 / np.bincount(truth)[truth]
         # The first rows may be unlike the rest. Then each tally shows where to put the knots for the next.
-        for _ in range(_MOST_ROUNDS):
-            self._cells = Cells.over(low, high, shares, steps, cuts)
+        for stretches in _STRETCHES:
+            self._cells = Cells.over(ranges, shares, stretches, cells, cuts)
             grid = self._on_cells(self._cells)
             truth, repeats = grid.rows.truth, grid.rows.design.repeats
             assert repeats is not None
-            low, high = sign * grid.rows.output.astype(float), sign * grid.other_end.astype(float)
-            shares = repeats / np.bincount(truth, repeats)[truth]
-            key = 2 * grid.cell + truth
-            mixed = np.bincount(key, shares * (low < high)) * (np.bincount(key, repeats) > 8)
-            before, crowding = crowding, mixed.max()
-            if crowding < 0.75 / steps or 0.9 * before < crowding < 0.5:
+            ranges = sign * np.array([grid.rows.output, grid.other_end], float)
+            shares, key = repeats / np.bincount(truth, repeats)[truth], 2 * grid.cell + truth
+            mixed = np.bincount(key, shares * (ranges[0] < ranges[1])) * (np.bincount(key, repeats) > 8)
+            if mixed.max() < _MOST_CROWDING / cells:
                 break
         return grid
 
@@ -251,8 +257,12 @@ class RemoteScores:
         return _Grid(grid, least if self.lower else most, centres, cell)
 
 
+def _nothing(score: nw.Expr, outcome: int) -> nw.Expr:
+    return number(0)
+
+
 def _in_order(found: Tallied, keys: Sequence[str], last: Array) -> tuple[Tallied, Array]:
-    order = np.lexsort([last, *(found.columns[key] for key in keys)])
+    order = np.lexsort([last, *(np.array(found.columns[key]) for key in keys)])
     columns = {name: [column[row] for row in order.tolist()] for name, column in found.columns.items()}
     return Tallied(dict(columns), found.design.take(order)), order
 
@@ -283,7 +293,7 @@ def _mapped(column: nw.Expr, numbers: dict[Any, int]) -> nw.Expr:
     """Comparing with each of a few labels is faster than looking them up."""
     if len(numbers) > 8:
         return column.replace_strict(numbers, default=None, return_dtype=nw.Int64)
-    found = None
+    found: nw.Expr | None = None
     for value, each in numbers.items():
         case = nw.when(column == literal(value)).then(nw.lit(each, nw.Int64))
         found = case if found is None else case.otherwise(found)

@@ -9,7 +9,7 @@ import numpy as np
 
 from fourfold._core.errors import InputError, listed, option
 from fourfold._inputs.columns import MOST_LABELS, Column, Columns, Keys, Labels, Numbers, too_many
-from fourfold._inputs.engines.table import Field, Table, only_where
+from fourfold._inputs.engines.table import Field, Frame, Table, only_where
 from fourfold._inputs.engines.tallies import MOST_SUMS, Tallied, Tallier
 from fourfold._inputs.usable import MOST_CASES, DesignColumns, too_many_cases, unit_of
 
@@ -40,9 +40,9 @@ def survey(table: Table) -> Columns:
     amounts = table.having("count", "weight")
     keys = [*(each.key for each in labels), *gaps, *["absent"] * bool(amounts)]
 
-    def tally(tallier: Tallier) -> tuple[Any, Tallied]:
+    def tally(tallier: Tallier) -> tuple[Frame, Tallied]:
         rows = tallier.measured().with_columns(**gaps) if gaps else tallier.measured()
-        ends = {}
+        ends: dict[str, nw.Expr] = {}
         for each in amounts:
             role, value = each.wanted.role, each.column.cast(nw.Float64).fill_null(1.0)
             broken = only_where(value != value.clip(-1.0, 2.0**53).floor(), value)
@@ -65,7 +65,7 @@ def survey(table: Table) -> Columns:
         rows, found = tally(tallier := Tallier(table, unit))
     if table.first("cluster") and not scores:
         found = tallier.by_cluster(rows, keys, found.columns)
-    columns = [each and _column(each, found, values.get(each.key)) for each in table.fields]
+    columns = [None if each is None else _column(each, found, values.get(each.key)) for each in table.fields]
     absent = np.array(found.columns["absent"], bool) if amounts else None
     return Columns(columns, tallied=(found.design, absent), remote=Surveyed(tallier, values) if scores else None)
 

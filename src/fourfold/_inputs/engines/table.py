@@ -99,8 +99,10 @@ def _cleaned(field: Field) -> nw.Expr:
     if dtype.is_nested():
         raise InputError(f"{shown(field.name)} needs one value per row, but holds lists or records.")
     if dtype.is_float():
-        # In SQL engines NaN is a number above all others.
-        return nw.when(~column.is_nan()).then(column.cast(nw.Float64))
+        # In SQL engines NaN is a number above all others. DuckDB 2.0 answers a plain is_nan from a Parquet file's
+        # least and greatest values, which leave NaN out; adding an infinity makes it look at the rows.
+        wide, far = column.cast(nw.Float64), number(np.inf)
+        return nw.when(~((wide + far).is_nan() & (wide - far).is_nan())).then(wide)
     if isinstance(dtype, nw.Decimal) and dtype.scale and kind != "keys":
         # By way of text, since engines round a decimal to a float in different ways.
         return column.cast(nw.String).cast(nw.Float64)

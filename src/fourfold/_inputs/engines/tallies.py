@@ -61,14 +61,16 @@ class Tallier:
         return self.table.frame.with_columns(**columns)
 
     def tally(
-        self, rows: Frame, keys: Sequence[str], more: Mapping[str, nw.Expr] | None = None, most: int = MOST_SUMS
+        self, rows: Frame, keys: Sequence[str], more: Mapping[str, nw.Expr] | None = None, most: int | None = None
     ) -> Tallied:
         """A row for each combination of the keys, with `more` aggregates. Past `most` rows, only one more comes."""
         summed = rows.group_by(*keys).agg(**_added(self.sums), **more or {})
-        found = self.table.fetch(_narrowed(summed, [name for name in self.sums if name in _WHOLE]).head(most + 1))
+        found = self.table.fetch(
+            _narrowed(summed, [name for name in self.sums if name in _WHOLE]).head((most or MOST_SUMS) + 1)
+        )
         sums = {name: np.array(found[name], np.int64 if name in _WHOLE else float) for name in self.sums}
         sums.setdefault("cases", sums["repeats"])
-        return Tallied(found, Design(len(sums["repeats"]), unit=self.unit, **sums))  # type: ignore[arg-type]
+        return Tallied(found, Design(len(sums["repeats"]), unit=self.unit, **sums))
 
     def by_cluster(self, rows: Frame, keys: Sequence[str], combinations: Fetched) -> Tallied:
         """The tally with clusters kept apart. `combinations` holds those of the keys that occur."""

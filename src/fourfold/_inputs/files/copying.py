@@ -127,7 +127,7 @@ def _write_separated(draft: Path, separator: str, rows: Iterable[Sequence[Any]])
 
 
 def _write_sheet(draft: Path, names: list[str], rows: Iterable[Sequence[Any]], *, numbers_in_text: bool) -> None:
-    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+    from xlsxwriter import Workbook
 
     with draft.open("wb") as file, Workbook(file, {"remove_timezone": True}) as book:
         sheet = book.add_worksheet()

@@ -61,7 +61,7 @@ class Engine:
     def arrays(self, sql: str) -> list[Array]:
         """Each column as an array, masked where it is NULL."""
         with self._watched():
-            return list(self.connection.sql(sql).fetchnumpy().values())  # type: ignore[arg-type]
+            return list(self.connection.sql(sql).fetchnumpy().values())
 
     @contextmanager
     def _watched(self) -> Iterator[None]:

@@ -23,7 +23,7 @@ class Parquet(Streamed):
         self._files = self.source.files if self.source.path.is_dir() else (self.source.path,)
         self._paths = f"[{', '.join(map(exact_path, self._files))}]"
         # DuckDB's own partitioning would also read key=value in the folders above the one given.
-        self._scan = f"read_parquet({self._paths}, union_by_name = true, hive_partitioning = false"
+        self._scan = f"read_parquet({self._paths}, union_by_name = true, hive_partitioning = false, can_have_nan = true"
         relation = self.engine.connection.sql(f"select * from {self._scan})")
         self.names, self.types = list(relation.columns), [str(each) for each in relation.types]
         if any(re.search(r"_\d+$", name) for name in self.names):

@@ -9,6 +9,7 @@ import numpy as np
 from fourfold._core.arrays import Array
 from fourfold._core.design import Design
 from fourfold._core.errors import InputError
+from fourfold._inputs.usable import unit_of
 from fourfold._summaries.tally import tally
 
 
@@ -49,7 +50,7 @@ class ScoreTypes(NamedTuple):
         return both
 
     def common(self) -> np.dtype[Any]:
-        kind: np.dtype[Any] = np.result_type(*sorted(self.types, key=str) or [float])
+        kind: np.dtype[Any] = np.result_type(*sorted(self.types, key=str) or [np.dtype(float)])
         if kind.kind != "f" or max(-self.least, self.most) <= 2**53:
             return kind
         if all(each.kind != "f" for each in self.types) and (self.most < 2**63 or self.least >= 0):
@@ -86,7 +87,8 @@ def _joined(designs: Sequence[Design]) -> Design:
         joined = replace(joined, repeats=np.concatenate(repeats))
     if all(each.weights is None and each.unit == unit for each in designs):
         return joined
-    joined = replace(joined, weights=np.concatenate([each.totals() * (each.unit / unit) for each in designs]))
+    unit = unit_of(unit)
+    joined = replace(joined, weights=np.concatenate([e.totals() * (e.unit / unit) for e in designs]), unit=unit)
     if joined.repeats is None:
         return joined
     return replace(joined, squares=np.concatenate([e.square_totals() * (e.unit / unit) ** 2 for e in designs]))
