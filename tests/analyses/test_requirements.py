@@ -26,6 +26,7 @@ def test_nothing_passes_without_an_interval():
     for result in (
         ff.from_counts(tp=0, fp=5, fn=0, tn=5),
         ff.from_counts(**SCREENING, interval="none"),
+        ff.from_counts(tp=5, fp=0, fn=0, tn=5, interval="bootstrap"),
         ff.from_rates(sensitivity=0.99, specificity=0.9),
     ):
         assert result.check("sensitivity>=0").verdict == "inconclusive"

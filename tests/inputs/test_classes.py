@@ -41,6 +41,7 @@ REFUSED = [
     ("1 1", "1 2", {}, "Which label is positive"),
     ("2 3", "1 1", {"positive": 3}, "share no label"),
     ("1 1", "pos neg", {"positive": 2}, "occurs nowhere"),
+    ("0 1 Total", "0 1 1", {}, "row of totals"),
     ("0 1", "-1 1", {}, "third"),
     ("yes no no", "yes unsure no", {}, r"'unsure' in 'predicted' \(1 case, at position 1\)"),
     ("a b c", "a b b", {"positive": "a"}, "third: 'c'"),

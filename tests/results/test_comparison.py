@@ -33,6 +33,17 @@ def test_verdicts(study, outcome, winner):
     assert outcome in str(comparison)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"truth": [1, 0] * 4, "predicted": {"a": [1, 0] * 4, "b": [0, 1] * 4}, "interval": "bootstrap"},
+        {"truth": [1, 1, 0, 0], "score": {"a": [4, 3, 2, 1], "b": [1, 2, 3, 4]}},
+    ],
+)
+def test_a_handful_of_cases_names_no_winner(options):
+    assert ff.compare(**options).winner is None
+
+
 def test_costs_rank_the_models_and_say_where_that_flips():
     comparison = ff.compare(*TRADE, cost_fp=1, cost_fn=10)
     (flip,) = comparison.flips

@@ -104,6 +104,11 @@ def judge(
             cause = f": {estimate.reason.removeprefix('no interval: ')}" if estimate.reason else ""
             return Check(rule.text, "inconclusive", f"The {subject} {state}{cause}.")
     low, high = min(each.low for each in estimates), max(each.high for each in estimates)
+    if low == high and estimates[0].method != "stated":
+        text = (
+            f"The {estimates[0].method} interval of {subject} has no width, so it proves nothing. Use the default one."
+        )
+        return Check(rule.text, "inconclusive", text)
     met = [rule.holds(limit) for limit in (low, high)]
     span = f"{metric.written(low)} to {metric.written(high)}"
     text = f"The interval of {subject} is {span}" + (

@@ -7,7 +7,7 @@ from fourfold._analyses.requirements import Rule
 from fourfold._core.errors import InputError, option, shown, suggestion
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
 from fourfold._formulas.table_metrics import F1, SENSITIVITY, SPECIFICITY, YOUDEN, expected_cost
-from fourfold._inputs.values import as_number
+from fourfold._inputs.values import as_share
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ ThresholdRule = float | Optimum | Promise
 
 
 def threshold_rule(given: object, costs: tuple[float, float] | None) -> ThresholdRule:
-    if (number := as_number(given)) is not None:
+    if (number := as_share(given)) is not None:
         return number
     text = given.strip().lower() if isinstance(given, str) else ""
     if text == "cost" and costs is None:

@@ -25,29 +25,37 @@ class PairVerdict:
         return {"a": self.a, "b": self.b, "outcome": self.outcome, "text": self.text}
 
 
-def verdict_on(differences: Sequence[tuple[Metric, Difference]], alpha: float) -> PairVerdict:
+def verdict_on(differences: Sequence[tuple[Metric, Difference]], alpha: float, cases: int) -> PairVerdict:
     """From one pair's differences in the metrics that decide."""
     a, b = differences[0][1].a, differences[0][1].b
-    gains, losses, undecided = list[str](), list[str](), list[str]()
+    # Of two equal models, one wins every single case this often.
+    enough = 2.0 ** (1 - cases) < alpha
+    gains, losses, close, untested = list[str](), list[str](), list[str](), list[str]()
     for metric, difference in differences:
-        shown = difference.p_adjusted is not None and difference.p_adjusted < alpha
-        side = undecided if not shown else gains if (difference.value > 0) == (metric.better == "higher") else losses
+        p = math.nan if difference.p_adjusted is None else difference.p_adjusted
+        side = untested if math.isnan(p) else close
+        if p < alpha and enough:
+            side = gains if (difference.value > 0) == (metric.better == "higher") else losses
         side.append(in_a_sentence(metric))
-    won, lost, open_ = map(wording.joined, (gains, losses, undecided))
+    won, lost, open_ = map(wording.joined, (gains, losses, close))
+    aside = f" There is no test of {wording.joined(untested, 'or')}." if untested else ""
     if gains and losses:
-        return PairVerdict(a, b, "trade", f"It is a trade: {a} is better than {b} in {won}, but worse in {lost}.")
+        text = f"It is a trade: {a} is better than {b} in {won}, but worse in {lost}."
+        return PairVerdict(a, b, "trade", text + aside)
     if not gains and not losses:
         text = f"{a} against {b} is too close to call in {open_}. That does not show them to be equal."
-        return PairVerdict(a, b, "too close to call", text)
+        return PairVerdict(a, b, "too close to call", (text if close else f"{a} against {b} cannot be judged.") + aside)
     outcome: Outcome = "better" if gains else "worse"
-    rest = f"; the data show no difference in {open_}" if undecided else ""
-    return PairVerdict(a, b, outcome, f"{a} is {outcome} than {b} in {won or lost}{rest}.")
+    rest = f"; {open_} {'is' if len(close) == 1 else 'are'} not shown to differ" if close else ""
+    return PairVerdict(a, b, outcome, f"{a} is {outcome} than {b} in {won or lost}{rest}.{aside}")
 
 
 def in_a_sentence(metric: Metric) -> str:
     title = metric.title if metric.parameter else metric.title.partition(" (")[0]
     first = title.split()[0]
-    named = first.endswith("'s") or first in ("Brier", "Hamming", "Matthews") or not first[1:].replace("-", "").islower()
+    named = (
+        first.endswith("'s") or first in ("Brier", "Hamming", "Matthews") or not first[1:].replace("-", "").islower()
+    )
     return title if named or first.startswith("F-") else title[0].lower() + title[1:]
 
 

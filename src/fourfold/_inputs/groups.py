@@ -37,7 +37,7 @@ def read_groups(columns: Sequence[Labels], design: Design) -> tuple[Array, tuple
 
 def _refuse_ids(columns: Sequence[Labels], groups: int, design: Design) -> None:
     cases = design.case_count()
-    if groups > MOST_LABELS or groups > max(30, 0.75 * cases):
+    if groups > MOST_LABELS or groups > max(10, 0.75 * cases):
         raise InputError(
             f"{option('by')} divides {cases:,} cases into {groups:,} groups, so {listed(c.name for c in columns)} "
             f"looks like an id column. Name a column of groups (at most {MOST_LABELS:,}). For rows that belong to one "

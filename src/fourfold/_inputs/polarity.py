@@ -19,6 +19,7 @@ from fourfold._summaries.rows import INDETERMINATE, NEGATIVE, POSITIVE
 
 Sides = dict[str, int]
 """By class key: `POSITIVE`, `NEGATIVE` or `INDETERMINATE`."""
+_TOTALS = ("total", "totals", "sum", "grand total")
 _OPTIONS = {POSITIVE: "positive", NEGATIVE: "negative", INDETERMINATE: "indeterminate"}
 
 
@@ -64,6 +65,11 @@ def is_multiclass(truth: Classes, predicted: Sequence[Classes], declared: Declar
     everything = {key for column in (truth, *predicted) for key in column.cases}
     if _pair(truth.cases, beside=everything):
         return False
+    if totals := [key for key, cases in truth.cases.items() if key.lower() in _TOTALS and cases == 1]:
+        raise InputError(
+            f"{truth.described(totals[0])} looks like a row of totals. Remove it, or if it is a class, name all "
+            f"classes with {option('labels')}."
+        )
     if len(truth.cases) > 2:
         return True
     return len({key for column in (truth, *predicted) if _shares(truth, column) for key in column.cases}) > 2

@@ -28,6 +28,8 @@ def as_number(value: object, grouped: bool = False) -> float | None:
         text = value.strip().replace("−", "-")
         if grouped and _GROUPED.fullmatch(text):
             text = re.sub(r"\D", "", text)
+        elif not _GROUPED.fullmatch(text.lstrip("+-")):
+            text = text.replace(",", ".")
         if len(text) > 300 or not _NUMBER.fullmatch(text):
             return None
         return int(text) if text.lstrip("+-").isdigit() else float(text)

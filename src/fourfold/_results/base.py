@@ -8,6 +8,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+import numpy as np
+
 from fourfold._analyses import notes
 from fourfold._analyses.requirements import Check, Rule, judge, of_all
 from fourfold._core.cache import Cache
@@ -16,7 +18,7 @@ from fourfold._core.errors import InputError, option, shown
 from fourfold._core.estimate import Difference, Estimate, Note
 from fourfold._formulas.metric import REGISTRIES, Metric, unknown_metric
 from fourfold._inference.bounds import Bounds, Level, level_of
-from fourfold._inputs.values import prevalence_of
+from fourfold._inputs.values import prevalence_of, several
 from fourfold._results.context import Context, RowCounts, View
 
 if TYPE_CHECKING:
@@ -302,6 +304,26 @@ class Result(ABC):
 
     def curve_columns(self, name: str, at: Iterable[Any] | None = None) -> Mapping[str, Any]:
         raise InputError(f"A {self.kind} result has no {option('curve', name)}.")
+
+    def curve_table(self, name: str, at: Iterable[Any] | None = None) -> Mapping[str, Any]:
+        """The curve of all rows, followed with `by=` by that of each group."""
+        at = None if at is None else several(at)
+        whole = self.curve_columns(name, at)
+        if not self.groups:
+            return whole
+        parts = [whole, *(group.curve_columns(name, at) for group in self.groups.values())]
+        names = np.repeat(np.array([None, *self.groups], object), [len(next(iter(each.values()))) for each in parts])
+        return {"group": names, **{column: np.concatenate([each[column] for each in parts]) for column in whole}}
+
+    def curve(self, name: str, at: Iterable[Any] | None = None, library: str = "pandas") -> Any:
+        """A curve as a frame of "pandas", "polars" or "pyarrow". With `by=`, each group's follows that of all rows.
+
+        Of a yes/no test: "prevalence" (precision and NPV `at` some prevalences) and "net-benefit" (`at` some risks).
+        Of a score, also "roc", "precision-recall", "thresholds", "calibration" and "calibration-smooth".
+        """
+        from fourfold._results.export import frame
+
+        return frame(self.curve_table(name, at), library)
 
     def save(self, path: str | os.PathLike[str], figure: str | None = None) -> None:
         """Writes a report of the type that the ending names: html, docx, pdf, xlsx, md, tex, svg, png, json or csv.

@@ -32,7 +32,6 @@ from fourfold._inference.tables import TableEstimates
 from fourfold._inputs.values import choice, several, share
 from fourfold._results.base import Record, Result, entries
 from fourfold._results.context import Context, View
-from fourfold._results.export import frame
 from fourfold._results.groups import Groups
 from fourfold._summaries.labels import LabelSummary
 from fourfold._summaries.table import CELLS, NEGATIVES, POSITIVES, Tables
@@ -154,7 +153,10 @@ class BinaryResult(Result):
 
     def _estimate(self, metric: Metric) -> Estimate:
         assert isinstance(metric, TableMetric)
-        return self.estimates.estimate(metric, self.table)
+        found = self.estimates.estimate(metric, self.table)
+        if found.reason and self.summary.unclear is not None:
+            return replace(found, reason=found.reason.replace("no case", "no case with a valid result"))
+        return found
 
     def value(self, metric: TableMetric) -> float:
         """The metric without the work of its interval."""
@@ -219,13 +221,6 @@ class BinaryResult(Result):
         return curves.across_prevalences(
             lambda each: [self.asking(prevalence=each).estimate(metric) for metric in (PRECISION, NPV)], prevalences
         )
-
-    def curve(self, name: str, at: Iterable[Any] | None = None, library: str = "pandas") -> Any:
-        """A frame of precision and NPV across prevalences ("prevalence"), or of the decision curve ("net-benefit").
-
-        `at` gives the prevalences, or the risks.
-        """
-        return frame(self.curve_columns(name, at), library)
 
     def _own_notes(self) -> Iterator[Note]:
         prevalence = self.value(PREVALENCE)

@@ -80,7 +80,7 @@ class Comparison(Result):
         )
 
     def chosen_metrics(self) -> list[Metric]:
-        chosen = [*super().chosen_metrics(), *map(self.metric, self._primary or ())]
+        chosen = [*super().chosen_metrics(), *map(self.metric, self._primary or ()), *self._cost_metrics()]
         return list({metric.name: metric for metric in chosen}.values())
 
     def shown_metrics(self, view: View) -> list[Metric]:
@@ -127,6 +127,8 @@ class Comparison(Result):
             gap = self.gap(a, b, metric)
             found, p_value = gap.estimate(self.level), gap.p_value(self.level).item()
             reason = found.reason
+            if found.low == found.high != 0:
+                p_value, reason = math.nan, "an interval of no width supports no test"
             if math.isnan(found.value):
                 causes = [(name, self.models[name].estimate(metric).reason) for name in (a, b)]
                 reason = next((f"for {name}, {cause}" for name, cause in causes if cause), "both are infinite")
@@ -174,7 +176,7 @@ class Comparison(Result):
         """For each pair, what the primary metrics support; with costs and no `primary=`, the expected cost."""
         deciding = (self._cost_metrics() if self._primary is None else []) or self.primary_metrics()
         tests = ([(metric, self.difference(a, b, metric.name)) for metric in deciding] for a, b in self.pairs)
-        return [verdict_on(each, self.level.alpha) for each in tests if each]
+        return [verdict_on(each, self.level.alpha, self.cases) for each in tests if each]
 
     @property
     def winner(self) -> str | None:

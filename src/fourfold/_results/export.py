@@ -26,8 +26,9 @@ def frame(columns: Mapping[str, Any], library: str) -> Any:
     import narwhals
 
     backend: Any = choice("library", library, ("pandas", "polars", "pyarrow"))
+    plain = {name: each.tolist() if getattr(each, "dtype", None) == "O" else each for name, each in columns.items()}
     try:
-        return narwhals.from_dict(dict(columns), backend=backend).to_native()
+        return narwhals.from_dict(plain, backend=backend).to_native()
     except ImportError as error:
         raise InputError(f"A {backend} frame needs that library: pip install {backend}") from error
 

@@ -49,6 +49,12 @@ class Pairing:
     def notes(self, models: Models) -> Iterator[Note]:
         if any(getattr(model, "indeterminate", None) for model in models.values()):
             yield Note("worst-case", "The differences count every indeterminate result as wrong.")
+        sides = {(model.context.positive, model.context.negative) for model in models.values()}
+        if any(positive == negative for positive, _ in sides for _, negative in sides):
+            yield Note(
+                "positives-differ",
+                "One result's positive class is another's negative, so their rates mean different things.",
+            )
         if not self.paired and all(PREVALENCE.name in model for model in models.values()):
             shares = [model.estimate(PREVALENCE).value for model in models.values()]
             if max(shares) > 1.1 * min(shares):

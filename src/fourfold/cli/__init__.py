@@ -1,5 +1,6 @@
 """The command line: options in, exit status out."""
 
+import errno
 import os
 import signal
 import sys
@@ -41,9 +42,13 @@ def run(arguments: Sequence[str] | None = None) -> int:
         # click and rich both leave with 1 when the reader of standard output has gone.
         if leaving.code != 1:
             raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        _discard_output()
         return CLOSED_PIPE
-    except Exception:
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            click.echo(f"Error: {error.strerror}.", err=True)
+            _discard_output()
+            return BAD_INPUT
         import traceback
 
         traceback.print_exc()
@@ -53,3 +58,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return BUG
     finally:
         ON_COMMAND_LINE.reset(spelling)
+
+
+def _discard_output() -> None:
+    """Python flushes standard output as it leaves, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

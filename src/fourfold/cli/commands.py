@@ -1,5 +1,6 @@
 """The commands. Each hands its options to the library function of the same name."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -89,8 +90,12 @@ def evaluate(file: str, **typed: Any) -> int:
     """
     display, options = _settled(typed)
     _columns(options, "truth", "predicted", "score")
+    # This curve has the yes/no metrics that the score itself lacks without a threshold.
+    columns = options.pop("metric", None) if display.curve == "thresholds" and not display.outputs else None
     with progress_bar():
         result = fourfold.evaluate(data=file, **options)
+    if columns:
+        result = result.asking(metrics=tuple(name for each in columns for name in each.split(",")))
     return display.show(result)
 
 
@@ -152,7 +157,9 @@ def _compare_independent(files: tuple[str, ...], options: dict[str, Any]) -> "fo
     if policy:
         from fourfold._api.options import policy_of
 
-        named = [(name, result.asking(policy=policy_of(policy))) for name, result in named]
+        named = [
+            (name, result.asking(policy=policy_of(asdict(result.context.policy) | policy))) for name, result in named
+        ]
     named += [_named_counts(text, policy) for text in tables]
     names = [name for name, _ in named]
     if twice := [name for name in names if names.count(name) > 1]:

@@ -125,6 +125,8 @@ def _document(done: "Rebalanced", target: str, restore: str | None) -> "Document
         total, positives = sum(done.before.values()), done.before.get(done.positive or "")
         text = "Precision, NPV and accuracy in the new file hold only at its balance."
         if positives is not None:
-            text += f" The original prevalence is {positives:,} in {total:,} ({wording.percent(positives / total)})."
+            text += (
+                f" The original prevalence is {positives:,} in {total:,} rows ({wording.percent(positives / total)})."
+            )
         blocks += [Paragraph(f"{text} To restore the population's figures, with your test's column as COLUMN:")]
     return Document(f"Wrote {wording.plural(len(done.positions), 'row')} to {target}", tuple(blocks))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fourfold._core.errors import InputError, option
+from fourfold._core.errors import InputError, option, printable
 from fourfold.cli.options import FORMATS
 
 if TYPE_CHECKING:
@@ -82,6 +82,9 @@ class Display:
             )
         else:
             self._show_curve(curve)
+        if curve is not None or self.format == "csv":
+            for check in result.checks:
+                click.echo(printable(repr(check)), err=True)
         for path in self.outputs[::-1]:
             # Last of all that the command prints, where it is seen.
             click.get_current_context().call_on_close(
@@ -108,7 +111,7 @@ class Display:
         return result.to_dict() | explained
 
     def _curve(self, result: "Result") -> Mapping[str, Any] | None:
-        return None if self.curve is None else result.curve_columns(self.curve, self.at)
+        return None if self.curve is None else result.curve_table(self.curve, self.at)
 
     def _show_curve(self, columns: Mapping[str, Any]) -> None:
         """A curve is CSV unless it is short and a person is looking."""
@@ -119,7 +122,7 @@ class Display:
         replace(self, format=self.format or ("text" if short else "csv")).emit(
             lambda: curve_document(self.curve or "", columns),
             lambda: {
-                name: [v if isinstance(v, str) else to_json(v) for v in values.tolist()]
+                name: [to_json(v) if isinstance(v, float) else v for v in values.tolist()]
                 for name, values in columns.items()
             },
             lambda: columns,

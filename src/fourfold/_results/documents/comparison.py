@@ -35,6 +35,7 @@ def _study(result: Comparison) -> Paragraph:
 
 def _side_by_side(result: Comparison, metrics: Sequence[Metric], view: View) -> Iterator[Block]:
     rows = []
+    unclear = [each for model in result.models.values() if (each := getattr(model, "indeterminate", None))]
     for metric in metrics:
         estimates = result.estimate(metric).values()
         values = (parts.value_cell(metric, each.value) for each in estimates)
@@ -42,6 +43,9 @@ def _side_by_side(result: Comparison, metrics: Sequence[Metric], view: View) -> 
         if any(spans := [parts.interval_text(metric, each) for each in estimates]):
             cells = (Cell(span, tone="muted") for span in spans)
             rows.append(Row((Cell(f"  {parts.interval_heading(result)}", tone="muted"), *cells)))
+        if len(unclear) == len(result.models):
+            worst = (parts.value_cell(metric, each.worst_case.estimate(metric).value, "muted") for each in unclear)
+            rows.append(Row((Cell("  worst case", tone="muted"), *worst)))
     prevalence = result.context.prevalence
     caption = "" if prevalence is None else "At the stated prevalence"
     if isinstance(prevalence, float):

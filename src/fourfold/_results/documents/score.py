@@ -54,7 +54,9 @@ def how_chosen(threshold: Threshold, confidence: float) -> str:
 def curve_document(name: str, columns: Mapping[str, Any]) -> Document:
     """A curve's columns as a table."""
 
-    def cell(column: str, value: float) -> Cell:
+    def cell(column: str, value: float | str | None) -> Cell:
+        if value is None or isinstance(value, str):
+            return Cell(value or "")
         exact = column == "threshold" or isinstance(value, int)
         return Cell(f"{value:.10g}" if exact else wording.number(value), value if math.isfinite(value) else None)
 
