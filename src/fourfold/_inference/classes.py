@@ -10,6 +10,7 @@ import numpy as np
 
 from fourfold._core.arrays import Array, dot
 from fourfold._core.cache import Cache
+from fourfold._core.design import Design
 from fourfold._core.policy import Policy
 from fourfold._formulas.linear import UndefinedError
 from fourfold._formulas.measures import Basis, ClassMetric, Measure
@@ -253,6 +254,14 @@ def _through(value: float, share: Bounds, function: Callable[[Any], Any] | None)
     return Bounds(value, share.method, limits)
 
 
+def _carriers(gaps: Array, design: Design) -> float:
+    """About how many cases carry two models' disagreement. Where many do, little of it can have gone unseen."""
+    cases = design.case_counts()
+    squares = gaps**2 * design.square_totals() / cases
+    fourth = dot(cases, squares**2)
+    return min(float(dot(cases, squares) ** 2 / fourth), design.units()) if fourth > 0 else 0.0
+
+
 @dataclass(frozen=True)
 class PairedClasses:
     """Two models on the same rows, in the same order."""
@@ -272,11 +281,14 @@ class PairedClasses:
                 return clipped(percentiles(value, a.drawn(first) - b.drawn(second)), -span, span)
             if (table := self._right(metric)) is not None:
                 return table.difference(SENSITIVITY, value)
+            gaps = a.rows.centred(first.influence() - second.influence())
             # As if each model had won one more case from the other: few cases show too few disagreements.
             unseen = a.reach(first) ** 2 + b.reach(second) ** 2
-            # In a ranking, a case that is lost falls on average only halfway.
-            unseen /= 4 if first.basis and not first.drawn else 1
-            variance = a.variance(first.influence() - second.influence()) + unseen
+            if first.basis and not first.drawn:
+                unseen /= 4  # In a ranking, a case that is lost falls on average only halfway.
+            elif metric.needs == "probabilities":
+                unseen /= 1 + _carriers(gaps, a.rows.design) / 5
+            variance = a.variance(gaps) + unseen
         return clipped(Bounds(value, "paired-adjusted", _around(value, variance, a.units - 1)), -span, span)
 
     def mcnemar(self, metric: ClassMetric) -> float | None:
