@@ -107,7 +107,7 @@ class ClassEstimates:
         return math.copysign(max(abs(bias) - variance**0.5 / 2, 0), bias)
 
     @cached_property
-    def _everyone(self) -> float:
+    def _everyone(self) -> Sizes:
         """At stated shares, a rare class's few cases stand for many, and its errors may have gone unseen."""
         rows, design = self.rows, self.rows.design
         size = design.kish()
@@ -115,15 +115,15 @@ class ClassEstimates:
             totals = design.per_cluster(design.totals())
             size = float(design.total() ** 2 / dot(totals, totals))
         if rows.as_counted is rows:
-            return size
+            return Sizes(size, 1 / size)
         cells, squares = rows.tables.cells, rows.tables.squares
         assert squares is not None
         heaviest = np.nanmax((squares[TP] + squares[FN]) / (cells[TP] + cells[FN]))
-        return min(size, float(design.total() / heaviest / 2))
+        return Sizes(min(size, float(design.total() / heaviest / 2)), 1 / size)
 
     def sizes(self, measure: Measure) -> Sizes:
         if measure.basis is None:
-            return Sizes(self._everyone, 1 / self._everyone)
+            return self._everyone
         weights, proportions, values = measure.basis()
         tables = self.rows.tables
         each = (self.cache.fetch(pair, lambda: effective_size(tables.share(*pair))) for pair in proportions)  # noqa: B023
