@@ -13,6 +13,8 @@ from fourfold._core.errors import InputError
 if TYPE_CHECKING:
     from fourfold import metrics
     from fourfold._analyses.requirements import Check
+    from fourfold._api.accumulator import Accumulator
+    from fourfold._api.custom import register_metric
     from fourfold._api.demo import demo_path
     from fourfold._api.evaluation import compare, compare_independent, evaluate
     from fourfold._api.explaining import explain
@@ -24,15 +26,20 @@ if TYPE_CHECKING:
     from fourfold._results.base import Result
     from fourfold._results.binary import BinaryResult
     from fourfold._results.comparison import Comparison
+    from fourfold._results.multiclass import MulticlassResult
+    from fourfold._results.multilabel import MultilabelResult
     from fourfold._results.score import ScoreResult
 
 __all__ = [
+    "Accumulator",
     "BinaryResult",
     "Check",
     "Comparison",
     "Difference",
     "Estimate",
     "InputError",
+    "MulticlassResult",
+    "MultilabelResult",
     "Result",
     "ScoreResult",
     "compare",
@@ -47,6 +54,7 @@ __all__ = [
     "metrics",
     "plan",
     "rebalance",
+    "register_metric",
 ]
 
 # Each name is imported when first used, so that `fourfold --help` loads no NumPy.

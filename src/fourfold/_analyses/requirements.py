@@ -15,7 +15,7 @@ from fourfold._inference.bounds import Bounds, Level
 Verdict = Literal["pass", "fail", "inconclusive"]
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 _RULE = re.compile(
-    rf"(?P<metric>[^<>=]+)(?P<sign>[<>]=?) ?(?:(?P<baseline>baseline)|(?=[-+.\d]))"
+    rf"(?P<metric>[^<>=\[]+(?:\[.*\] ?)?)(?P<sign>[<>]=?) ?(?:(?P<baseline>baseline)|(?=[-+.\d]))"
     rf"(?: ?(?P<side>(?(baseline)[-+]|[-+]?)) ?(?P<number>{_NUMBER}) ?(?P<percent>%?))?",
     re.ASCII,
 )

@@ -220,7 +220,7 @@ def _comparison(saved: Record, context: Context) -> Comparison:
     models = {name: restored(model, context.files) for name, model in saved["models"].items()}
     if len(models) < 2:
         raise ValueError("a comparison has two models or more")
-    baseline = saved["baseline"] and find_model(saved["baseline"], models)
+    baseline = None if saved["baseline"] is None else find_model(saved["baseline"], models)
     primary = saved.get("settings", {}).get("primary")
     comparison = Comparison(
         context, models, SavedPairing() if saved["paired"] else Pairing(), baseline, primary and tuple(primary)

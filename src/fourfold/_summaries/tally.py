@@ -31,10 +31,10 @@ def cell_sums(keys: Sequence[Key], design: Design) -> Design:
     def add_up(rows: slice) -> list[Array]:
         if bits:
             return [count_bits([codes[rows] for codes, _ in keys])]
+        if unweighted:
+            return [_counted(_joint(keys, rows), cells)]
         joint = _joint(keys, rows).astype(np.intp, copy=False)
         plain = np.bincount(joint, minlength=cells)
-        if unweighted:
-            return [plain]
         sums = [plain if each is None else _whole_sums(joint, each[rows], cells) for each in wholes]
         if design.weights is not None:
             sums += [np.bincount(joint, each(rows), cells) for each in (design.totals, design.square_totals)]
@@ -42,7 +42,7 @@ def cell_sums(keys: Sequence[Key], design: Design) -> Design:
 
     wholes = design.cases, design.repeats
     # Each block fills a table of all cells, so a block must be long beside that.
-    block = 8 * BLOCK if bits else max(BLOCK, min(4 * cells, max(cells, -(-design.size // 2))))
+    block = 4 * BLOCK if unweighted and cells < 2**8 else max(BLOCK, min(4 * cells, max(cells, -(-design.size // 2))))
     parts = in_blocks(add_up, design.size, block)
     sums = parts[0] if len(parts) == 1 else [reduce(np.add, each) for each in zip(*parts, strict=True)]
     cases, repeats, *weighed = sums * 2 if unweighted else sums
@@ -91,6 +91,14 @@ def _joint(keys: Sequence[Key], rows: slice) -> Array:
         joint *= size
         joint += codes[rows].astype(narrow, copy=False)
     return joint
+
+
+def _counted(joint: Array, cells: int) -> Array:
+    """Codes of one byte are counted two at a time."""
+    if joint.itemsize > 1 or len(joint) < BLOCK or len(joint) % 2:
+        return np.bincount(joint, minlength=cells)
+    pairs = np.bincount(joint.view(np.uint16), minlength=256 * cells).reshape(cells, 256)[:, :cells]
+    return np.asarray(pairs.sum(0) + pairs.sum(1))
 
 
 def _whole_sums(joint: Array, values: Array, cells: int) -> Array:
