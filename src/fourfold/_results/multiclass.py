@@ -27,7 +27,6 @@ from fourfold._results.base import Record, entries
 from fourfold._results.binary import BinaryResult, Counts
 from fourfold._results.classes import ByLabel, ClassesResult, GroupCodes, OfOneClass
 from fourfold._results.context import Context, View
-from fourfold._results.export import frame
 from fourfold._results.score import ScoreResult
 from fourfold._summaries.class_scores import ClassScores
 from fourfold._summaries.classes import ClassPairs
@@ -294,6 +293,7 @@ class MulticlassResult(ClassesResult):
         )
 
     def curve_columns(self, name: str, at: Iterable[Any] | None = None) -> curves.Columns:
+        """With scores: "roc" or "precision-recall" for each class, or the top class's "calibration"."""
         if not self.has_scores:
             raise InputError(f"There is no {option('curve', name)}: {_NEEDS['scores'].format(score=option('score'))}")
         name = values.choice("curve", name, ("roc", "precision-recall", *_OF_TOP_CLASS))
@@ -304,10 +304,6 @@ class MulticlassResult(ClassesResult):
         lengths = [len(next(iter(columns.values()))) for columns in each]
         joined = {column: np.concatenate([columns[column] for columns in each]) for column in each[0]}
         return {"class": np.repeat(np.array(self.labels)[present], lengths), **joined}
-
-    def curve(self, name: str, at: Iterable[Any] | None = None, library: str = "pandas") -> Any:
-        """With scores, a frame: "roc" or "precision-recall" for each class, or the top class's "calibration"."""
-        return frame(self.curve_columns(name, at), library)
 
     # Output.
 

@@ -31,6 +31,7 @@ _FAMILIES = {
     "multiclass": "Of several classes",
     "class score": "Of a score for each class",
     "multilabel": "Of several labels per row",
+    "average": "Averages over classes or labels",
 }
 _AVERAGES = (
     "With several classes or labels, every metric of a yes/no test has averages, such as f1_macro, f1_micro and "
@@ -73,16 +74,22 @@ def explanation(metrics: Sequence[Metric], result: "Result | None" = None) -> Ex
     return Explanation.of(Document(title, tuple(blocks)), [record(metric, result) for metric in metrics])
 
 
+def family_title(family: str) -> str:
+    """The heading over one registry's metrics."""
+    return _FAMILIES[family]
+
+
 def catalogue() -> Explanation:
     """Every metric, with its other names."""
     blocks: list[Block] = []
-    for family, caption in _FAMILIES.items():
+    families = [family for family in _FAMILIES if REGISTRIES[family] is not AVERAGES]
+    for family in families:
         rows = tuple(Row((Cell(called(metric)), Cell(title_of(metric)))) for metric in REGISTRIES[family])
-        blocks.append(Table(caption, ("Name", "Metric"), rows, 2, "catalogue"))
+        blocks.append(Table(family_title(family), ("Name", "Metric"), rows, 2, "catalogue"))
     blocks.append(Paragraph(_AVERAGES))
     blocks.append(Paragraph("Name one for its meaning and formula, as in: fourfold explain npv", "muted"))
     usual = [metric for metric in AVERAGES if metric.shown != "on request"]
-    records = [record(metric) for metric in (*(each for family in _FAMILIES for each in REGISTRIES[family]), *usual)]
+    records = [record(metric) for metric in (*(each for family in families for each in REGISTRIES[family]), *usual)]
     return Explanation.of(Document("Metrics", tuple(blocks)), records)
 
 
