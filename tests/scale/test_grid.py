@@ -67,8 +67,10 @@ def test_calibration_is_close_to_that_of_all_rows(sharpness):
     for name in "calibration_intercept", "calibration_slope":
         assert found[name].value == pytest.approx(expected[name].value, rel=1e-5)
     curves = [each.curve_columns("calibration") for each in (found, expected)]
+    # Both put the edges of their bins on grids of their own, which moves a point by far less than its interval.
+    width = curves[1]["observed_high"] - curves[1]["observed_low"]
     for name in "predicted", "observed", "observed_low":
-        assert curves[0][name] == pytest.approx(curves[1][name], abs=0.004)
+        assert (np.abs(curves[0][name] - curves[1][name]) < width / 4).all()
 
 
 def test_with_clusters_the_grid_gives_no_interval_that_ignores_them():

@@ -1,8 +1,12 @@
 """What only a cluster engine can get wrong."""
 
+import os
 import subprocess
 import sys
+import time
+from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from scale.lazy import SPARK, assert_same, spark_session, study
 
@@ -28,7 +32,7 @@ def test_no_step_gathers_all_rows_in_one_partition(spark, tmp_path, monkeypatch)
 
     assert any("Window" in step for plan in plans for step in plan)
     for plan in plans:
-        for step, source in zip(plan, plan[1:], strict=False):
+        for step, source in pairwise(plan):
             if "SinglePartition" in step:
                 assert "LocalLimit" in source or "partial_" in source, "\n".join(plan)
             if "Window" in step:
@@ -43,9 +47,6 @@ def test_a_cluster_of_two_worker_processes(tmp_path):
 
 
 def on_a_cluster(folder):
-    import os
-    from tempfile import TemporaryDirectory
-
     import pyspark
 
     # The workers keep their logs under SPARK_HOME, which must not be the installed package.
@@ -56,7 +57,10 @@ def on_a_cluster(folder):
         spark = spark_session("local-cluster[2,1,1024]", folder)
         try:
             context = spark.sparkContext._jsc.sc()
-            spark._jvm.org.apache.spark.TestUtils.waitUntilExecutorsUp(context, 2, 300_000)
+            deadline = time.monotonic() + 300
+            while context.statusStore().executorList(True).size() < 3:  # the driver is listed too
+                assert time.monotonic() < deadline, "the workers did not start"
+                time.sleep(0.2)
             (table := study()).write_parquet(folder / "rows.parquet", row_group_size=2000)
             found = ff.evaluate("y", data=spark.read.parquet(str(folder / "rows.parquet")), **OPTIONS)
             assert_same(found, ff.evaluate("y", data=table, **OPTIONS))

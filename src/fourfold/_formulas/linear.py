@@ -157,7 +157,7 @@ def _change_terms(standing: Standing, factor: Any, step: Any) -> Terms:
     # The only case at the top takes its rung's precision of 1 with it.
     false_share = fp / at_least(called - step, _TINY)
     true_share = tp / at_least(at_least(called - step * factor, tp), _TINY)
-    return Terms((1 - false_share, 0 * share), (share * false_share, share * true_share * -1))
+    return Terms((1 - false_share, 0.0), (share * false_share, share * true_share * -1))
 
 
 def _rung(ranking: Ranking, rows: slice) -> Array | slice:

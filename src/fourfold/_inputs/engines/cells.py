@@ -64,4 +64,5 @@ def _between(ranked: Array, places: Array) -> Array:
     low, high = ranked[np.floor(places).astype(np.intp)], ranked[np.ceil(places).astype(np.intp)]
     share, near, far = places % 1, np.minimum(abs(low), abs(high)), np.maximum(abs(low), abs(high))
     by_factors = np.sign(low) * abs(low) ** (1 - share) * abs(high) ** share
-    return np.where((np.sign(low) == np.sign(high)) & (far > 10 * near), by_factors, low + share * (high - low))
+    far_apart = (np.sign(low) == np.sign(high)) & (far > 10 * near)
+    return np.asarray(np.where(far_apart, by_factors, low + share * (high - low)))

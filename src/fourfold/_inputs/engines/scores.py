@@ -15,7 +15,7 @@ from fourfold._inputs.columns import Labels
 from fourfold._inputs.engines.cells import Cells
 from fourfold._inputs.engines.moments import Ranked, changed
 from fourfold._inputs.engines.survey import Surveyed
-from fourfold._inputs.engines.table import Field, Frame, all_of, literal
+from fourfold._inputs.engines.table import Field, Frame, all_of, literal, number
 from fourfold._inputs.engines.tallies import Tallied
 from fourfold._summaries.moments import Moments
 from fourfold._summaries.ranking import Ranking, reaches
@@ -251,8 +251,7 @@ class RemoteScores:
         grid = self._as_rows(found, most if self.lower else least)
         centres = grid.output
         if not self.lower and least.min() >= 0 and most.max() <= 1:
-            key = 2 * cell + grid.truth
-            means = np.bincount(key, found.columns["risk"])[key] / np.bincount(key, found.design.totals())[key]
+            means = np.bincount(cell, found.columns["risk"])[cell] / np.bincount(cell, found.design.totals())[cell]
             centres = means.clip(least, most).astype(least.dtype)
         return _Grid(grid, least if self.lower else most, centres, cell)
 

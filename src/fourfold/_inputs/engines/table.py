@@ -19,7 +19,7 @@ from fourfold._inputs.text import ID_WITH_ZEROS
 
 Frame = nw.LazyFrame[Any]
 Fetched = dict[str, Sequence[Any]]
-_NO_ORDER = "some row (a lazy frame's rows have no order)"
+_NO_ORDER = "an unnumbered row of the lazy frame"
 
 
 @dataclass(frozen=True)
