@@ -103,8 +103,7 @@ def beyond_memory(task: str, rows: int) -> None:
 
 def on_spark(rows: int, repeats: int = 2) -> None:
     os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
-    from pyspark.ml.evaluation import BinaryClassificationEvaluator
-    from pyspark.mllib.evaluation import MulticlassMetrics
+    from pyspark.ml.evaluation import BinaryClassificationEvaluator, MulticlassClassificationEvaluator
     from pyspark.sql import SparkSession
 
     settings = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false", "spark.driver.memory": "4g"}
@@ -114,13 +113,15 @@ def on_spark(rows: int, repeats: int = 2) -> None:
         spark.sql(query(rows)).selectExpr("double(y) y", "double(p) p", "s").repartition(8).write.parquet(f"{folder}/t")
         frame, right = spark.read.parquet(f"{folder}/t"), known(rows)
         binned = BinaryClassificationEvaluator(rawPredictionCol="s", labelCol="y")
+        # This runs MulticlassMetrics inside the JVM. Python's own wrapper of it is far slower.
+        counted = MulticlassClassificationEvaluator(predictionCol="p", labelCol="y", metricName="accuracy")
         contests: list[tuple[str, str, float, Callable[[], float], Callable[[], float]]] = [
             (
                 "accuracy",
                 "MulticlassMetrics",
                 1,
                 lambda: ff.evaluate("y", "p", data=frame).to_dict()["metrics"]["accuracy"]["value"],
-                lambda: MulticlassMetrics(frame.select("p", "y").rdd.map(tuple)).accuracy,
+                lambda: counted.evaluate(frame),
             ),
             (
                 "roc_auc",

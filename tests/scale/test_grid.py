@@ -141,8 +141,10 @@ def test_all_groups_share_one_ranking_query(fetched):
     assert len(fetched) == asked <= 6
 
 
-def test_weighted_clusters_past_the_limit_are_refused(monkeypatch):
+def test_weighted_clusters_come_back_as_one_if_alike_and_else_have_a_limit(monkeypatch):
     monkeypatch.setattr(tallies, "MOST_SUMS", 5000)
+    table, options = TABLE.with_columns(w=10 - 9 * pl.col("y")), {"cluster": "patient", "weight": "w"}
+    assert_same(*(ff.evaluate("y", "old", data=data, **options) for data in (table.lazy(), table)))
     with pytest.raises(ff.InputError, match="more than 5,000 sums"):
         ff.evaluate("y", "old", data=TABLE.lazy(), cluster="patient", weight="w")
 

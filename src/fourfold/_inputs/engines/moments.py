@@ -212,6 +212,8 @@ class _Query:
         found = self.table.fetch(rows.group_by(*keys).agg(sums) if keys else rows.select(sums))
         size = len(found[next(iter(columns))])
         places = tuple(np.array(found.get(key, [0] * size), np.intp) for key in ("part", "cell")[: len(shape)])
+        if not size or any(each.max() >= most for each, most in zip(places, shape, strict=True)):
+            raise changed()
         dense = {name: np.zeros(shape) for name in columns}
         for name, each in dense.items():
             each[places] = np.array(found[name], float)

@@ -235,9 +235,8 @@ class RemoteScores:
         return _Grid(self._as_rows(found, scores[order]), scores[order], scores[order], order)
 
     def _on_cells(self, cells: Cells) -> _Grid:
-        weight = next(name for name in ("weights", "cases", "repeats") if name in self.tallier.sums)
         risk = nw.col("score").cast(nw.Float64).clip(0.0, 1.0)
-        rows = self._rows.with_columns(cell=cells.of(self._rising()), risk=risk * nw.col(weight))
+        rows = self._rows.with_columns(cell=cells.of(self._rising()), risk=risk * nw.col(self.tallier.total))
         more = {"least": nw.col("score").min(), "most": nw.col("score").max(), "risk": nw.col("risk").sum()}
         found = self.tallier.tally(rows, [*self._keys, "cell"], more)
         found, _ = _in_order(found, self._keys, np.array(found.columns["cell"]))

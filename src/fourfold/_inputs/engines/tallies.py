@@ -7,6 +7,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
+from fourfold._core.arrays import Array
 from fourfold._core.design import Design
 from fourfold._core.errors import InputError, option
 from fourfold._inputs.engines.table import Fetched, Frame, Table, all_of, literal, number
@@ -40,6 +41,11 @@ class Tallier:
     def weighted(self) -> bool:
         return self.table.first("weight") is not None
 
+    @property
+    def total(self) -> str:
+        """Which of the `sums` is what a row weighs in all."""
+        return next(name for name in ("weights", "cases", "repeats") if name in self.sums)
+
     def measured(self) -> Frame:
         """The rows, each with what it adds to the `sums`, its `cluster`, and whether it is `absent`."""
         count, weight, cluster = map(self.table.first, ("count", "weight", "cluster"))
@@ -68,40 +74,50 @@ class Tallier:
         found = self.table.fetch(
             _narrowed(summed, [name for name in self.sums if name in _WHOLE]).head((most or MOST_SUMS) + 1)
         )
-        sums = {name: np.array(found[name], np.int64 if name in _WHOLE else float) for name in self.sums}
-        sums.setdefault("cases", sums["repeats"])
-        return Tallied(found, Design(len(sums["repeats"]), unit=self.unit, **sums))
+        return Tallied(found, self._design({name: np.array(found[name], _kind(name)) for name in self.sums}))
 
     def by_cluster(self, rows: Frame, keys: Sequence[str], combinations: Fetched) -> Tallied:
         """The tally with clusters kept apart. `combinations` holds those of the keys that occur."""
-        if not self.weighted and len(combinations[keys[0]]) <= _MOST_PROFILED:
-            return self._by_profile(rows, {key: combinations[key] for key in keys})
+        few = len(combinations[keys[0]]) <= _MOST_PROFILED
+        if few and (found := self._by_profile(rows, {key: combinations[key] for key in keys})):
+            return found
         found = self.tally(rows, [*keys, "cluster"])
         _refuse_long(found.design.size)
         codes: dict[Any, int] = {}
         cluster = np.array([codes.setdefault(each, len(codes)) for each in found.columns["cluster"]], np.intp)
         return replace(found, design=replace(found.design, cluster=cluster))
 
-    def _by_profile(self, rows: Frame, combinations: Fetched) -> Tallied:
-        """Clusters with the same cases in every combination come back as one, with their number."""
-        columns, counted = {}, "cases" in self.sums
+    def _by_profile(self, rows: Frame, combinations: Fetched) -> Tallied | None:
+        """Clusters that weigh the same in every combination come back as one. None if too many differ."""
+        columns, size = dict[str, nw.Expr](), len(next(iter(combinations.values())))
+        names = {each: [f"{each}{k}" for k in range(size)] for each in self.sums}
         for k, values in enumerate(zip(*combinations.values(), strict=True)):
             inside = all_of([_equals(key, value) for key, value in zip(combinations, values, strict=True)])
-            for name in self.sums:
-                columns[f"{name}{k}"] = nw.when(inside).then(nw.col(name)).otherwise(nw.lit(0, nw.Int64))
-        profile = [name for name in columns if name.startswith("cases" if counted else "repeats")]
-        repeats = [name for name in columns if name.startswith("repeats")]
-        others = ["copies", *repeats * counted]
+            columns |= {names[each][k]: nw.when(inside).then(nw.col(each)).otherwise(0) for each in self.sums}
+        profile = names[self.total]
+        others = ["copies", *(name for name in columns if name not in profile)]
+        whole = ["copies", *(name for each in _WHOLE for name in names.get(each, ()))]
         clusters = rows.select("cluster", **columns).group_by("cluster").agg(**_added(list(columns)))
         profiles = clusters.with_columns(copies=nw.lit(1, nw.Int64)).group_by(*profile).agg(**_added(others))
-        found = self.table.fetch(_narrowed(profiles, profile + others).head(MOST_SUMS + 1))
+        found = self.table.fetch(_narrowed(profiles, whole).head(MOST_SUMS // size + 1))
         copies = np.array(found["copies"], np.int64)
-        _refuse_long(len(copies))
-        cases = np.array([found[name] for name in profile], np.int64) * copies
-        sources = np.array([found[name] for name in repeats], np.int64) if counted else cases
-        filled = combination, cluster = np.nonzero(cases)
-        design = Design(len(cluster), cases[filled], cluster=cluster, copies=copies, repeats=sources[filled])
-        return Tallied({key: [each[k] for k in combination.tolist()] for key, each in combinations.items()}, design)
+        if len(copies) > MOST_SUMS // size:
+            return None
+        sums: dict[str, Array] = {
+            each: np.array([found[name] for name in names[each]], _kind(each)) for each in self.sums
+        }
+        sums[self.total] *= copies
+        filled = combination, cluster = np.nonzero(sums["repeats"])
+        design = self._design({name: each[filled] for name, each in sums.items()})
+        keys = {key: [each[k] for k in combination.tolist()] for key, each in combinations.items()}
+        return Tallied(dict(keys), replace(design, cluster=cluster, copies=copies))
+
+    def _design(self, sums: dict[str, Array]) -> Design:
+        return Design(len(sums["repeats"]), unit=self.unit, **{"cases": sums["repeats"]} | sums)
+
+
+def _kind(name: str) -> type:
+    return np.int64 if name in _WHOLE else float
 
 
 def _added(names: Sequence[str]) -> dict[str, nw.Expr]:
@@ -121,6 +137,7 @@ def _refuse_long(rows: int) -> None:
     if rows > MOST_SUMS:
         raise InputError(
             f"With {option('cluster')}, these rows need more than {MOST_SUMS:,} sums, which is the most that is "
-            f"fetched from an engine. Clusters that are alike share theirs, but not with {option('weight')} or with "
-            f"more than {_MOST_PROFILED} combinations of labels and groups. Evaluate a sample of the clusters."
+            f"fetched from an engine. Clusters that are alike share theirs, but not where every {option('weight')} "
+            f"differs, or with more than {_MOST_PROFILED} combinations of labels and groups. Round the weights, or "
+            "evaluate a sample of the clusters."
         )
