@@ -7,12 +7,13 @@ import time
 
 import numpy as np
 
-from . import classes, differences, page, scores, tables, thresholds
+from . import classes, differences, page, proportions, scores, tables, thresholds
 from .measuring import run
 
 PARTS = {
     part.name: part
     for part in (
+        proportions.PROPORTIONS,
         tables.TABLES,
         scores.SCORES,
         scores.RANKS,

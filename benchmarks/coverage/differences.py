@@ -164,12 +164,12 @@ BY_GROUP = Part(
     list(GROUPS),
     rivalled([(90, 0.3), (900, 0.4)], scores.MODELS[::3]),
     of_groups,
-    lambda scenario: 150,
+    lambda scenario: 400,
 )
 EQUAL_MODELS = Part(
     "verdicts",
     list(VERDICTS),
     scenarios([(60, 0.3), (1000, 0.3)], [Model(0.75, 0.8)]),
     of_verdicts,
-    lambda scenario: 200,
+    lambda scenario: 300 if scenario.cases < 1000 else 1000,
 )

@@ -29,11 +29,16 @@ class Outcomes:
     """Intervals beside the truth, by row of the table and by method."""
 
     def __init__(self):
-        self._found, self._claims = defaultdict(list), defaultdict(list)
+        self._found, self._claims, self._exact = defaultdict(list), defaultdict(list), {}
 
     def add(self, row, method, truth, low, high):
         """One study's limits, or arrays of them. A study without an interval claims nothing, and does not count."""
         self._found[row, method].append(np.broadcast_arrays(truth, low, high))
+
+    def add_exact(self, row, method, truth, low, high, chances):
+        """The limits of every possible study, with each one's chance."""
+        width = np.quantile(high - low, 0.5, weights=chances, method="inverted_cdf")
+        self._exact[row, method] = Figure(min(chances @ ((low <= truth) & (truth <= high)), 1), width, np.inf)
 
     def add_claim(self, row, right):
         """Whether a verdict or a promise was right."""
@@ -49,7 +54,7 @@ class Outcomes:
                 with np.errstate(invalid="ignore"):
                     width = np.median(np.where(low == high, 0, high - low)[given])
                 found[key] = Figure(held[given].mean(), width, int(given.sum()))
-        return found
+        return found | self._exact
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def _cell(summary, with_width=False):
     text = f"{_percent(summary.lowest.coverage)} / {_percent(summary.mean)}"
     if not with_width or math.isnan(summary.width):
         return text
-    return f"{text} ({summary.width:.2f})" if summary.width < 100 else f"{text} (>100)"
+    return f"{text} ({summary.width:#.2g})" if summary.width < 9.95 else f"{text} (>10)"
 
 
 def table(rows, summaries):
@@ -42,8 +42,8 @@ def shortfalls(rows, summaries):
                 continue
             lowest = summary.lowest
             if lowest.coverage < FLOOR:
-                figure = f"{_percent(lowest.coverage)} ± {_percent(lowest.error)}%"
-                found.append(f"- {row}, {design}: {figure} at {summary.where}.")
+                figure = _percent(lowest.coverage) + f" ± {_percent(lowest.error)}" * bool(lowest.error)
+                found.append(f"- {row}, {design}: {figure}% at {summary.where}.")
             # A promise and a verdict are one-sided or adjusted, and have no width to waste.
             if summary.mean_in_large > CEILING and not math.isnan(summary.width):
                 found.append(

@@ -71,7 +71,7 @@ OPTIMA = Part(
         *scenarios([(80, 0.3)], _MODELS[::2], DESIGNS[1:]),
     ],
     of_optima,
-    lambda scenario: 200 if scenario.cases <= 400 else 60,
+    lambda scenario: 600 if scenario.cases <= 100 else 200 if scenario.cases <= 400 else 100,
 )
 KEPT = Part(
     "promises",

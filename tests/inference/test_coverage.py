@@ -57,9 +57,9 @@ def test_scores_and_probabilities_cover(design):
     assert not short_of(FLOOR, scores.SCORES, Scenario(60, 0.3, Model(0.9, 0.9), design), 500)
 
 
-@pytest.mark.parametrize("design", ["plain", "both"])
+@pytest.mark.parametrize("design", ["plain", "both", "oversampled"])
 def test_drawn_ranking_metrics_cover(design):
-    assert not short_of(FLOOR, scores.RANKS, Scenario(50, 0.2, Model(0.82, 0.82), design), 300)
+    assert not short_of(FLOOR, scores.RANKS, Scenario(100, 0.1, Model(0.645, 0.645), design), 300)
 
 
 @each_design

@@ -22,8 +22,11 @@ class Evidence(NamedTuple):
         return level.z if self.freedom is None else level.t(self.freedom)
 
 
-def evidence_of(linear: Linear, plain: bool) -> Evidence:
-    """DeLong's variance, which Obuchowski (1997) extends to clusters."""
+def evidence_of(linear: Linear, plain: bool, by_class: bool = False) -> Evidence:
+    """DeLong's variance, which Obuchowski (1997) extends to clusters.
+
+    `by_class` gives each class its own design effect, for a metric that can hang on one class alone.
+    """
     moments = linear.moments
     with np.errstate(all="ignore"):
         scatter = moments.scatter(linear.scales, linear.centres)
@@ -32,7 +35,8 @@ def evidence_of(linear: Linear, plain: bool) -> Evidence:
         variance = float(np.maximum(inflation @ scatter.diagonal() + between, 0))
         if plain:
             return Evidence(variance, moments.totals, None)
-        design_effect = variance / moments.row_scatter(linear.scales, linear.centres).sum()
+        unclustered = moments.row_scatter(linear.scales, linear.centres)
+        design_effect = inflation * scatter.diagonal() / unclustered if by_class else variance / unclustered.sum()
         sizes = np.fmin(np.fmax(moments.row_sizes / design_effect, moments.cluster_sizes), moments.row_sizes)
     return Evidence(variance, sizes, float(moments.units.min() - 1))
 

@@ -15,6 +15,7 @@ from fourfold._core.estimate import Estimate
 Limits = tuple[Any, Any]
 NO_VARIANCE = "no interval: its variance cannot be estimated from so few independent cases or clusters"
 _SMALLEST_Z, _LARGEST_Z = 1e-9, 37.0
+_MOST_SECANTS = 16
 
 
 class Level(NamedTuple):
@@ -81,7 +82,7 @@ class Bounds:
             unknown, open_ = np.isnan(found), ~np.isnan(found) & (value != target)
             last_z, last = np.zeros_like(z), np.abs(value - target)
             inside, outside = np.zeros_like(z), np.full(value.shape, np.inf)
-            for _ in range(80):
+            for step in range(80):
                 inside, outside = np.where(found > 0, z, inside), np.where(found > 0, outside, z)
                 guess = z - found * (z - last_z) / (found - last)
                 open_ &= (
@@ -95,7 +96,8 @@ class Bounds:
                 guess = np.where(
                     (guess > inside) & (guess < outside), guess, np.where(guess <= 0, outside / 100, halfway)
                 )
-                guess = np.where((guess > inside) & (guess < outside), guess, halfway)
+                # Secants only creep toward a jump, such as the bootstrap's limits have, so halving takes over.
+                guess = np.where((guess > inside) & (guess < outside) & (step < _MOST_SECANTS), guess, halfway)
                 last_z, last, z = z, found, np.where(open_, np.clip(guess, _SMALLEST_Z, _LARGEST_Z), z)
                 found = room(Level.of_z(z))
         return np.where(unknown, np.nan, np.where((value == target) | (z < 1e-7), 0.0, z))

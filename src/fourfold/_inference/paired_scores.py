@@ -37,9 +37,8 @@ class PairedScores:
         if self.a.is_drawn(metric):
             bounds = percentiles(value, self._drawn(metric))
             if self.a.policy.interval != "bootstrap":
-                ranking = self.a.ranking
-                fewer = auc.evidence_of(ROC_AUC.linear(ranking, None), ranking.design.plain).sizes.min()
-                bounds = _widened(replace(bounds, method="paired-bootstrap"), independent(a, b), 1 / (1 + fewer / 10))
+                share = 1 / (1 + self.a.evidence.sizes.min() / 10)
+                bounds = _widened(replace(bounds, method="paired-bootstrap"), independent(a, b), share)
         else:
             bounds = self._from_influence(metric, value, independent(a, b))
         span = metric.range[1] - metric.range[0]

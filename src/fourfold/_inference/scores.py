@@ -106,10 +106,15 @@ class ScoreEstimates:
         moments = SCORE_METRICS["brier"].linear(self.ranking, self.prevalence).moments
         return float(np.nansum(moments.means * moments.cluster_sizes))
 
+    @cached_property
+    def evidence(self) -> auc.Evidence:
+        """What the design leaves of each class, judged by the ranking as a whole."""
+        return auc.evidence_of(ROC_AUC.linear(self.ranking, None), self.ranking.design.plain, by_class=True)
+
     def _with_wilson(self, metric: ScoreMetric, drawn: Bounds) -> Bounds:
         """Draws from few cases, or from a perfect sample, vary too little. Wilson's interval covers for that."""
         ranking, (lowest, highest) = self.ranking, metric.range
-        evidence = auc.evidence_of(ROC_AUC.linear(ranking, None), ranking.design.plain)
+        evidence = self.evidence
         positives, negatives = evidence.sizes
         parameter = metric.parameter.name if metric.parameter else None
         top = top_share(sum(ranking.cases), metric.argument)
@@ -122,22 +127,27 @@ class ScoreEstimates:
         rarest, size_below = size * min(rate, 1 - rate), size
         if parameter == "top":
             precision = precision_at(ranking.ladder.at_prevalence(self.prevalence), metric.argument)
-            rarest = min(rarest, top * (positives + negatives) * (1 - precision))
+            if precision > rate:
+                # Where the top is smaller than the positives, recall is its precision on another scale.
+                span, rate = span * rate / precision, min(precision, 1)
+                size = size_below = top * (positives + negatives)
+                rarest = size * min(rate, 1 - rate)
         elif parameter is not None and metric.rests_on in ("positives", "negatives"):
             # The other class places the cut. With few of its cases beyond that, no draw shows how far out it may lie.
             allowed = metric.argument if parameter == "fpr" else 1 - metric.argument
             beyond = allowed * (negatives if metric.rests_on == "positives" else positives)
-            size_below = 1 / (1 / size + 1 / max(2.5 * beyond, 0.1) ** 2)
+            size_below = 1 / (1 / size + 1 / max(2 * beyond, 0.1) ** 2)
             rarest = min(rarest, beyond)
 
         def limits(level: Level) -> Limits:
-            fewer = (level.z / evidence.quantile(level)) ** 2
-            floor = modified_wilson(rate, size_below * fewer, level)[0]
-            ceiling = modified_wilson(rate, size * fewer, level)[1]
-            low, high = _toward(drawn.limits(level), (lowest + span * floor, lowest + span * ceiling), rarest)
+            stretch = evidence.quantile(level) / level.z
+            own = drawn.value + stretch * (np.array(drawn.limits(level)) - drawn.value)
+            floor = modified_wilson(rate, size_below / stretch**2, level)[0]
+            ceiling = modified_wilson(rate, size / stretch**2, level)[1]
+            low, high = _toward((own[0], own[1]), (lowest + span * floor, lowest + span * ceiling), rarest)
             if metric.rests_on == "both":
                 # The largest of many gaps comes out too high, by a term in n^(−2/3), and its draws higher still.
-                low = np.minimum(low, 2 * drawn.value - drawn.limits(level)[1])
+                low = np.minimum(low, 2 * drawn.value - own[1])
                 low = low - (highest - low) * (1 / positives + 1 / negatives) ** (2 / 3) * level.z / 4
             return low, high
 
