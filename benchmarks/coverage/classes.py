@@ -1,10 +1,9 @@
 """Averages over several classes, from predicted labels."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
-from sklearn import metrics
 
 import fourfold as ff
 
@@ -13,13 +12,13 @@ from .population import Model, scenarios
 from .scores import is_bootstrapped
 
 AVERAGES = {
-    "Several classes: accuracy": ("accuracy", metrics.accuracy_score),
-    "Several classes: macro sensitivity": ("sensitivity_macro", partial(metrics.recall_score, average="macro")),
-    "Several classes: macro precision": ("precision_macro", partial(metrics.precision_score, average="macro")),
-    "Several classes: macro F1": ("f1_macro", partial(metrics.f1_score, average="macro")),
-    "Several classes: weighted F1": ("f1_weighted", partial(metrics.f1_score, average="weighted")),
-    "Several classes: MCC": ("mcc", metrics.matthews_corrcoef),
-    "Several classes: kappa": ("kappa", metrics.cohen_kappa_score),
+    "Several classes: accuracy": "accuracy",
+    "Several classes: macro sensitivity": "sensitivity_macro",
+    "Several classes: macro precision": "precision_macro",
+    "Several classes: macro F1": "f1_macro",
+    "Several classes: weighted F1": "f1_weighted",
+    "Several classes: MCC": "mcc",
+    "Several classes: kappa": "kappa",
 }
 
 
@@ -35,7 +34,8 @@ def true_value(scenario, row):
     classes = np.arange(scenario.classes)
     right = np.where(classes, scenario.model.specificity, scenario.model.sensitivity)
     predicted, weights = np.append(classes, np.roll(classes, -1)), np.append(right, 1 - right)
-    return AVERAGES[row][1](np.tile(classes, 2), predicted, sample_weight=weights * np.tile(shares(scenario), 2))
+    weights *= np.tile(shares(scenario), 2)
+    return ff.evaluate(np.tile(classes, 2), predicted, weight=weights, interval="none")[AVERAGES[row]].value
 
 
 def simulate(scenario, random, studies, rows, methods, outcomes):
@@ -50,7 +50,7 @@ def simulate(scenario, random, studies, rows, methods, outcomes):
             results[BOOTSTRAP] = ff.evaluate(truth, predicted, interval="bootstrap", resamples=RESAMPLES, seed=study)
         for row in rows:
             for method, result in results.items():
-                found = result[AVERAGES[row][0]]
+                found = result[AVERAGES[row]]
                 outcomes.add(row, method, true_value(scenario, row), found.low, found.high)
 
 
