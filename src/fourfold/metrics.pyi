@@ -665,6 +665,7 @@ exact_match = subset_accuracy
 auc_macro = roc_auc_macro
 roc_auc_ovr = roc_auc_macro
 auc_weighted = roc_auc_weighted
+roc_auc_ovr_weighted = roc_auc_weighted
 ap_macro = average_precision_macro
 ap_weighted = average_precision_weighted
 auc_ovo = roc_auc_ovo

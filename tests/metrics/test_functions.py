@@ -66,6 +66,45 @@ def test_an_average_takes_a_batch_of_one_class():
     assert ff.metrics.f1_macro([1, 1], [0, 0]) == 0
 
 
+RANDOM = np.random.default_rng(1)
+GRADES, GUESSES = RANDOM.integers(3, size=(2, 40))
+CHANCES, WEIGHTS, TAGS = RANDOM.dirichlet(np.ones(3), 40), RANDOM.uniform(0.5, 2, 40), RANDOM.random((40, 3)) < 0.4
+
+
+@pytest.mark.parametrize(
+    ("name", "truth", "output", "options"),
+    [
+        ("cohen_kappa_score", GRADES, GUESSES, {"weights": "quadratic"}),
+        ("cohen_kappa_score", GRADES, GUESSES, {"weights": None}),
+        ("hamming_loss", GRADES, GUESSES, {"sample_weight": WEIGHTS}),
+        ("hamming_loss", GRADES > 0, GUESSES > 0, {}),
+        ("roc_auc_score", GRADES, CHANCES, {"multi_class": "ovo"}),
+        ("roc_auc_score", GRADES, CHANCES, {"multi_class": "ovr"}),
+        ("roc_auc_score", GRADES, CHANCES, {"multi_class": "ovr", "average": "weighted"}),
+        ("roc_auc_score", GRADES > 0, CHANCES[:, 0], {"average": "macro", "multi_class": "ovr"}),
+        ("roc_auc_score", GRADES > 0, CHANCES[:, 0], {"max_fpr": 0.3}),
+        ("roc_auc_score", TAGS, CHANCES, {}),
+        ("average_precision_score", TAGS, CHANCES, {"average": "weighted", "sample_weight": WEIGHTS}),
+    ],
+)
+def test_scikit_learns_calls_work_as_they_are(name, truth, output, options):
+    expected = getattr(theirs, name)(truth, output, **options)
+    assert getattr(ff.metrics, name)(truth, output, **options) == approx(expected)
+
+
+def test_weights_count_under_either_name():
+    assert ff.metrics.recall([1, 1], [1, 0], weight=[1, 3]) == ff.metrics.recall([1, 1], [1, 0], [1, 3]) == 0.25
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [({"zero_division": 0}, "NaN"), ({"average": None}, "classes"), ({"positive": 1, "pos_label": 0}, "one of them")],
+)
+def test_a_keyword_that_cannot_be_honoured_is_refused(options, words):
+    with pytest.raises(ff.InputError, match=words):
+        ff.metrics.f1([1, 0], [1, 1], **options)
+
+
 def test_functions_pickle():
     assert pickle.loads(pickle.dumps(ff.metrics.f1_macro)) is ff.metrics.f1_macro
 

@@ -7,7 +7,7 @@ from pytest import approx
 from sklearn import metrics as theirs
 from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.model_selection import GridSearchCV, cross_validate
+from sklearn.model_selection import GridSearchCV, TunedThresholdClassifierCV, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
 
 import fourfold as ff
@@ -24,7 +24,7 @@ EITHER = "accuracy balanced_accuracy matthews_corrcoef f1_macro precision_weight
     [
         (Y == 0, f"{EITHER} neg_brier_score f1 roc_auc average_precision"),
         (SICK, f"{EITHER} roc_auc"),
-        (WORDS, f"{EITHER} neg_brier_score roc_auc_ovr roc_auc_ovo"),
+        (WORDS, f"{EITHER} neg_brier_score roc_auc_ovr roc_auc_ovr_weighted roc_auc_ovo"),
     ],
 )
 def test_scorers_agree_with_those_of_the_same_name(truth, names):
@@ -66,6 +66,37 @@ def test_several_labels():
     truth = X[:, :3] > 0
     model = KNeighborsClassifier().fit(X, truth)
     assert scorer("f1_micro")(model, X, truth) == approx(theirs.get_scorer("f1_micro")(model, X, truth))
+    for name in "roc_auc", "average_precision":
+        assert scorer(name)(model, X, truth) == approx(theirs.get_scorer(name)(model, X, truth))
+
+
+def test_a_class_may_be_named_in_the_metric_and_several_may_be_positive():
+    model = LogisticRegression().fit(X, WORDS)
+    said = model.predict(X)
+    assert scorer("recall[dog]")(model, X, WORDS) == approx((said[Y == 1] == "dog").mean())
+    assert scorer("f1", positive=["dog", "fox"])(model, X, WORDS) == approx(theirs.f1_score(Y > 0, said != "cat"))
+    with pytest.raises(ff.InputError, match="one class's score"):
+        scorer("roc_auc", positive=["dog", "fox"])(model, X, WORDS)
+
+
+def test_the_alphabet_is_no_order_of_grades():
+    for grades, labels in (["low", "mid", "high"], ["low", "mid", "high"]), (["2", "10", "30"], None):
+        truth = np.array(grades)[Y]
+        model = LogisticRegression().fit(X, truth)
+        expected = theirs.cohen_kappa_score(truth, model.predict(X), labels=grades, weights="quadratic")
+        assert scorer("kappa_quadratic", labels=labels)(model, X, truth) == approx(expected)
+    with pytest.raises(ff.InputError, match="labels="):
+        scorer("kappa_quadratic")(model.fit(X, WORDS), X, WORDS)
+
+
+def test_a_scorer_tunes_a_threshold():
+    ours, expected = (
+        TunedThresholdClassifierCV(LogisticRegression(), scoring=each, cv=2, thresholds=9).fit(X, SICK)
+        for each in (scorer("f1", positive="ill"), theirs.make_scorer(theirs.f1_score, pos_label="ill"))
+    )
+    assert (ours.best_threshold_, ours.best_score_) == approx((expected.best_threshold_, expected.best_score_))
+    undefined_at_one_end = TunedThresholdClassifierCV(LogisticRegression(), scoring=scorer("mcc"), cv=2, thresholds=9)
+    assert 0 < undefined_at_one_end.fit(X, Y == 0).best_score_ < 1
 
 
 def test_weights_come_through_metadata_routing():

@@ -1,6 +1,7 @@
 """Any metric as a function that returns a bare float."""
 
 import math
+import re
 import struct
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,24 +10,26 @@ from typing import Any
 import numpy as np
 
 from fourfold._api.build_classes import known_positive
+from fourfold._api.build_labels import has_several_labels
 from fourfold._api.evaluation import evaluate
+from fourfold._api.keywords import metric_for
 from fourfold._core.arrays import BLOCK, Array
 from fourfold._core.design import Design
 from fourfold._core.errors import InputError
 from fourfold._formulas.cells import TableMetric
-from fourfold._formulas.class_metrics import MULTICLASS_METRICS
+from fourfold._formulas.class_metrics import CLASS_ACCURACY, MULTICLASS_METRICS
 from fourfold._formulas.linear import UndefinedError
 from fourfold._formulas.metric import REGISTRIES, Metric, registry_of
-from fourfold._formulas.score_metrics import ScoreMetric
+from fourfold._formulas.score_metrics import SCORE_METRICS, ScoreMetric
 from fourfold._inputs import values
-from fourfold._inputs.label_sets import width_of
+from fourfold._inputs.label_sets import columns_of, width_of
 from fourfold._inputs.sequences import as_array
 from fourfold._summaries.ranking import Ranking
 from fourfold._summaries.tally import count_bits
 
 EITHER_WAY = ("roc_auc", "brier", "log_loss", "ks")
 """With a score for both of two classes, these come out the same whichever is positive."""
-_AVERAGES = ("binary", "macro", "micro", "weighted", "samples")
+_OF_EACH_LABEL = re.compile(r"(roc_auc|average_precision)(?:_(macro|weighted))?")
 
 
 def names() -> list[str]:
@@ -49,8 +52,12 @@ def function_for(name: str) -> Callable[..., float] | None:
     own = declared.name
 
     def of_labels(y_true: Any, y_pred: Any, sample_weight: Any = None, positive: Any = None, **options: Any) -> float:
-        metric = _settled(registry.declared(own), options)
-        return value_of(metric, y_true, y_pred, sample_weight, options.pop("pos_label", positive), options)
+        metric: Any = registry.declared(own)  # Looked up each time, since a user's own can be registered anew.
+        if options or metric.parameter is not None:
+            metric = metric_for(metric, y_pred, options)
+            sample_weight = _either("sample_weight", sample_weight, "weight", options)
+            positive = _either("positive", positive, "pos_label", options)
+        return value_of(metric, y_true, y_pred, sample_weight, positive, options)
 
     def of_scores(y_true: Any, y_score: Any, sample_weight: Any = None, positive: Any = None, **options: Any) -> float:
         return of_labels(y_true, y_score, sample_weight, positive, **options)
@@ -62,24 +69,23 @@ def function_for(name: str) -> Callable[..., float] | None:
     return function
 
 
-def _settled(metric: Any, options: dict[str, Any]) -> Metric:
-    """The metric with its average and its parameter, which are taken out of the options."""
-    if not options and metric.parameter is None:
-        return metric  # type: ignore[no-any-return]
-    average = values.choice("average", options.pop("average", "binary"), _AVERAGES)
-    name = metric.name if average == "binary" else f"{metric.name}_{average}"
-    if metric.parameter is not None:
-        if metric.parameter.name not in options:
-            raise TypeError(f"{name}() needs the keyword {metric.parameter.name}, such as {metric.parameter.example:g}")
-        name += f"({options.pop(metric.parameter.name)})"
-    found: Metric = registry_of(name)[name]
-    return found
+def _either(name: str, given: Any, synonym: str, options: dict[str, Any]) -> Any:
+    other = options.pop(synonym, None)
+    if given is not None and other is not None:
+        raise InputError(f"{name}= and {synonym}= mean the same. Give one of them.")
+    return given if other is None else other
 
 
 def value_of(metric: Metric, truth: Any, output: Any, weight: Any, positive: Any, options: dict[str, Any]) -> float:
     """`options` are any more of `evaluate`."""
     if weight is None and positive is None and not options and (quick := _quickly(metric, truth, output)) is not None:
         return quick
+    if metric.name == "hamming_loss" and not has_several_labels(
+        {"truth": truth, "data": options.get("data")}, [output]
+    ):
+        return 1 - value_of(CLASS_ACCURACY, truth, output, weight, positive, options)
+    if (named := _OF_EACH_LABEL.fullmatch(metric.name)) and width_of(truth) > 1:
+        return _over_labels(SCORE_METRICS[named[1]], named[2] == "weighted", truth, output, weight, positive, options)
     options = {**options, "weight": weight, "positive": positive, "interval": "none"}
     if takes_scores(metric):
         options |= {"score": output, **_classes_of_columns(metric, truth, output, options)}
@@ -93,6 +99,24 @@ def value_of(metric: Metric, truth: Any, output: Any, weight: Any, positive: Any
             with suppress(InputError):
                 return float(evaluate(truth, metric=[metric.name, "f1_macro"], **options)[metric.name].value)
         raise
+
+
+def _over_labels(
+    metric: Metric, by_size: bool, truth: Any, scores: Any, weight: Any, positive: Any, options: dict[str, Any]
+) -> float:
+    """The mean of each label's own ranking metric, over the labels that have one."""
+    truth = truth.toarray() if hasattr(truth, "toarray") else truth
+    if width_of(scores) != width_of(truth):
+        raise InputError(f"The truth has {width_of(truth):,} labels, but the scores have {width_of(scores):,} columns.")
+    if hasattr(truth, "columns") and set(truth.columns) == set(getattr(scores, "columns", ())):
+        scores = scores[list(truth.columns)]
+    found, sizes = [], []
+    for own, score in zip(columns_of(truth, "truth"), columns_of(scores, "score"), strict=True):
+        result = evaluate(own, score=score, weight=weight, positive=positive, interval="none", **options)
+        if not math.isnan(value := result[metric.name].value):
+            found.append(value)
+            sizes.append(result.ranking.totals[0] * result.ranking.design.unit if by_size else 1)
+    return float(np.average(found, weights=sizes)) if found else math.nan
 
 
 def _classes_of_columns(metric: Metric, truth: Any, scores: Any, options: dict[str, Any]) -> dict[str, Any]:

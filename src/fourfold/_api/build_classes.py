@@ -1,7 +1,7 @@
 """From a study of several classes to the result of each of its models."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -32,6 +32,8 @@ from fourfold._summaries.tally import tally
 ByClass = list[tuple[object, object]]
 """Each class's label, and its column of scores."""
 FOR_TWO_CLASSES = dict.fromkeys(("cost_fp", "cost_fn", "threshold", "indeterminate", "positive", "negative"))
+_MOST_SINGLE_CASES = 1000
+"""More classes than this with about one case each are ids, even where both columns hold them."""
 _DECIMAL = re.compile(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?|[-+]?\de-\d+", re.IGNORECASE)
 
 
@@ -77,7 +79,7 @@ def _refuse_strangers(truth: Classes, predicted: Classes) -> None:
     shared = len(predicted.cases) - len(strays)
     for column in truth, predicted:
         distinct, cases = len(column.cases), sum(column.cases.values())
-        if distinct > max(30, 0.9 * cases, 2 * shared):
+        if distinct > max(30, 0.9 * cases, min(2 * shared, _MOST_SINGLE_CASES)):
             raise InputError(
                 f"{shown(column.column.name)} has {distinct:,} different values in {cases:,} cases "
                 f"({listed(column.names.values(), 3)}). It looks like an id column. Name a column of classes, or "
@@ -98,7 +100,7 @@ def _built(study: Study, summaries: Mapping[str, ClassPairs], labels: Mapping[st
         f"is for a yes/no test, but there are {len(labels):,} classes. To judge some against the others, name them "
         f"with {option('positive')} and {option('negative')}.",
     )
-    ordered = study.declared.labels is not None or all(re.fullmatch(r"-?\d+", key) for key in labels)
+    ordered = study.declared.labels is not None or are_whole_numbers(labels)
     by_group, alone = None if study.group is None else GroupCodes(study.group_names, study.group), len(summaries) == 1
     models = {}
     for name, summary in summaries.items():
@@ -106,6 +108,11 @@ def _built(study: Study, summaries: Mapping[str, ClassPairs], labels: Mapping[st
         result = MulticlassResult(context, list(labels.values()), summary, by_group, not alone, ordered)
         models[name] = result = result.at_prevalence(options.get("prevalence"))
     return Built(replace(study.context, prevalence=result.context.prevalence), models, ClassPairing())
+
+
+def are_whole_numbers(labels: Iterable[Any]) -> bool:
+    """Such classes are in an order without anyone declaring it."""
+    return all(re.fullmatch(r"-?\d+", key_of(label)) for label in labels)
 
 
 def scores_by_class(given: Any, options: Options) -> ByClass | None:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from fourfold._api.build_classes import are_whole_numbers
 from fourfold._api.evaluation import Names, evaluate
 from fourfold._api.options import context_of, settled
 from fourfold._core.errors import InputError, listed, option
@@ -115,7 +116,7 @@ def from_matrix(
         options["labels"] = everyone
     result = evaluate(truth, predicted, count=amounts, **options).asking(rows=None, columns={})
     assert isinstance(result, BinaryResult | MulticlassResult)
-    if isinstance(result, MulticlassResult) and labels is None and not isinstance(down[0], int):
+    if isinstance(result, MulticlassResult) and labels is None and not are_whole_numbers(everyone):
         # A crosstab's labels come sorted by the alphabet, which is no order of grades.
         result.ordered = getattr(matrix.index, "ordered", False)
     return result
