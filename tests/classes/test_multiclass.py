@@ -236,6 +236,23 @@ def test_a_thousand_classes_stay_readable():
     assert max(map(len, text.splitlines())) <= 80
 
 
+def test_two_columns_of_ids_are_refused():
+    with pytest.raises(ff.InputError, match="id column"):
+        ff.evaluate(np.arange(3000), np.arange(3000))
+
+
+def test_a_crosstab_of_whole_numbers_has_their_order():
+    matrix = pd.crosstab(CODES.astype(float), SCORES.argmax(1))
+    expected = theirs.cohen_kappa_score(CODES, SCORES.argmax(1), weights="linear")
+    assert ff.from_matrix(matrix, rows="actual").kappa_linear.value == approx(expected)
+
+
+def test_each_group_has_its_curves():
+    curve = ff.evaluate(CODES, score=SCORES, by=SITES).curve("roc")
+    alone = ff.evaluate(CODES[SITES == "b"], score=SCORES[SITES == "b"]).curve("roc")
+    assert curve[curve.group == "b"].sensitivity.tolist() == alone.sensitivity.tolist()
+
+
 def test_the_terminal_output(snapshot):
     assert str(ff.evaluate([*"aaabbbccde"], [*"aabbbbcfaa"], labels=[*"abcdefg"], require="f1[b]>=0.2")) == snapshot
     assert str(ff.evaluate(TRUTH, PREDICTED).explain("f1_macro")) == snapshot

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array, quotient
+from fourfold._core.arrays import Array, dot, quotient
 from fourfold._formulas.averages import averaged
 from fourfold._formulas.linear import UndefinedError
-from fourfold._formulas.measures import ClassMetric, Measure, mean_of, of_sums
+from fourfold._formulas.measures import ClassMetric, Measure, Working, mean_of, of_sums
 from fourfold._formulas.metric import Registry
 from fourfold._formulas.table_metrics import SENSITIVITY
 from fourfold._summaries.classes import ClassPairs, ClassRows, LabelSets
@@ -40,7 +40,8 @@ def _mcc(metric: ClassMetric, rows: ClassPairs) -> Measure:
 
     undefined = "every case is actually of one class, or every case was predicted as one"
     found = of_sums(rows, terms, lambda both, actual, said: both / np.sqrt(actual * said), undefined)
-    return _beyond_chance(found, _chance_error(rows))
+    sums = [each.sum() for each in terms(rows.tables.cells * rows.design.unit)]
+    return _beyond_chance(replace(found, working=Working("{} / √({} × {})", sums)), _chance_error(rows))
 
 
 def _kappa(metric: ClassMetric, rows: ClassPairs) -> Measure:
@@ -48,7 +49,10 @@ def _kappa(metric: ClassMetric, rows: ClassPairs) -> Measure:
         tp, fp, fn, tn = cells
         return tp * tn - fp * fn, (tp + fn) * (fn + tn)
 
-    return _beyond_chance(of_sums(rows, terms, quotient, _ONE_CLASS), _chance_error(rows))
+    found, chance_error = of_sums(rows, terms, quotient, _ONE_CLASS), _chance_error(rows)
+    observed, chance = rows.tables.cells[TP].sum() / rows.design.total(), 1 - chance_error
+    working = Working("({} − {}) / (1 − {})", (observed, chance, chance))
+    return _beyond_chance(replace(found, working=working), chance_error)
 
 
 def _weighted_kappa(power: int, metric: ClassMetric, rows: ClassPairs) -> Measure:
@@ -66,7 +70,7 @@ def _weighted_kappa(power: int, metric: ClassMetric, rows: ClassPairs) -> Measur
 
     def parts(totals: Array, cells: Array) -> tuple[Any, Any, Any]:
         chance = np.vecdot(cells[TP] + cells[FN], from_each_grade(cells[TP] + cells[FP]))
-        return totals.sum(-1), totals @ distances, chance
+        return totals.sum(-1), dot(totals, distances), chance
 
     def kappa(whole: Any, observed: Any, chance: Any) -> Any:
         return 1 - quotient(whole * observed, chance)
@@ -87,6 +91,7 @@ def _weighted_kappa(power: int, metric: ClassMetric, rows: ClassPairs) -> Measur
         return np.asarray((value - np.where(np.isfinite(without), without, 0)) / step)
 
     found = Measure(value, influence, (0, 1), lambda drawn: kappa(*parts(drawn, rows.drawn_cells(drawn))))
+    found = replace(found, working=Working("1 − {} / {}", (observed / whole, chance / whole**2)))
     return _beyond_chance(found, chance / whole**2 / float(np.ptp(occurring)) ** power)
 
 
@@ -158,7 +163,10 @@ def _errors(rows: LabelSets) -> Array:
 def _hamming_loss(metric: ClassMetric, rows: LabelSets) -> Measure:
     """Few rows come near having every label wrong, so the scale ends at the most labels that a row shows."""
     most = max(rows.row_cells[:3].sum(0).max(), 1) + 1
-    return mean_of(rows, _errors(rows) / rows.classes, (0.0, min(1.0, most / rows.classes)))
+    found = mean_of(rows, _errors(rows) / rows.classes, (0.0, min(1.0, most / rows.classes)))
+    cells = rows.tables.cells * rows.design.unit
+    numbers = cells[FN].sum(), cells[FP].sum(), cells[:, 0].sum(), rows.classes
+    return replace(found, working=Working("({} + {}) / ({} × {})", numbers))
 
 
 _declare(

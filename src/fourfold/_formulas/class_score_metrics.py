@@ -9,7 +9,7 @@ import numpy as np
 
 from fourfold._core.arrays import Array, blocks, in_parallel
 from fourfold._formulas.linear import Linear, UndefinedError
-from fourfold._formulas.measures import Basis, ClassMetric, Measure, mean_of
+from fourfold._formulas.measures import Basis, ClassMetric, Measure, mean_of, mean_over_classes
 from fourfold._formulas.metric import Parameter, Registry
 from fourfold._formulas.score_metrics import AVERAGE_PRECISION, ROC_AUC, SCORE_METRICS, ScoreMetric
 from fourfold._summaries.class_scores import ClassScores
@@ -66,7 +66,8 @@ def _one_against_rest(
     wanted: tuple[ScoreMetric, ...] = RANKING_METRICS,
 ) -> Measure:
     values, influence = rows.cache.fetch("ranked", lambda: _ranked(rows, wanted))[base]
-    weights = rows.actual if by_size else rows.actual > 0
+    present = rows.actual > 0
+    weights = rows.actual if by_size else present
     weights = weights / weights.sum()
     value = float(np.clip(weights @ values, 0, 1))
     return Measure(
@@ -77,6 +78,7 @@ def _one_against_rest(
             weights, [(POSITIVES, POSITIVES), (NEGATIVES, NEGATIVES)], None if base is ROC_AUC else values
         ),
         shape="smooth" if base is ROC_AUC else "counted",
+        working=mean_over_classes(values[present], rows.actual[present] * rows.design.unit if by_size else None),
     )
 
 
@@ -125,7 +127,10 @@ for _base in RANKING_METRICS:
             f"{_base.name}_{_kind}",
             f"{_base.title}, {_kind} average",
             f"{'weighted ' * (_kind == 'weighted')}mean over classes of {_base.name}",
-            aliases=(f"{_base.aliases[0]}_{_kind}", *["roc_auc_ovr"] * (_base is ROC_AUC and _kind == "macro")),
+            aliases=(
+                f"{_base.aliases[0]}_{_kind}",
+                *[f"roc_auc_ovr_{_kind}".removesuffix("_macro")] * (_base is ROC_AUC),
+            ),
             meaning=f"Each class is ranked against the rest by its own score, and {_counting}. {_base.meaning}",
             caution="A class with no actual cases is left out.",
             measure=partial(_one_against_rest, _base, _kind == "weighted"),

@@ -27,6 +27,23 @@ class Basis(NamedTuple):
     """Each class's value, where it varies as a proportion does."""
 
 
+class Working(NamedTuple):
+    """A formula with a study's numbers put in."""
+
+    pattern: str
+    numbers: Sequence[float]
+
+
+def mean_over_classes(values: Array, sizes: Array | None) -> Working:
+    """Of many classes, only the first few and the last are written."""
+    places = list(range(len(values))) if len(values) <= 8 else [*range(6), -1]
+    terms = ["{}" if sizes is None else "{} × {}"] * len(places)
+    if len(places) < len(values):
+        terms.insert(-1, "…")
+    numbers = values[places] if sizes is None else np.column_stack([sizes, values])[places].ravel()
+    return Working(f"({' + '.join(terms)}) / {{}}", [*numbers, len(values) if sizes is None else sizes.sum()])
+
+
 @dataclass(frozen=True)
 class Measure:
     value: float
@@ -44,6 +61,7 @@ class Measure:
     """Where the metric depends only on the share of rows that are right: which rows are."""
     of_share: Callable[[Any], Any] | None = None
     """The metric from that share, if it is not the share itself."""
+    working: Working | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -62,13 +80,15 @@ def mean_of(rows: ClassRows, values: Array, scale: tuple[float, float], used: Ar
     if not whole:
         raise UndefinedError("its formula gives 0/0 in every row")
     weighed = counts * values
-    value = float(np.clip(dot(totals, weighed) / whole, *scale))
+    summed, unit = dot(totals, weighed), rows.design.unit
+    value = float(np.clip(summed / whole, *scale))
     return Measure(
         value,
         lambda: counts * (values - value) / (whole - rows.step * (whole > 1)),
         scale,
-        lambda drawn: quotient(drawn @ weighed, drawn @ counts),
+        lambda drawn: quotient(dot(drawn, weighed), dot(drawn, counts)),
         right=values if values.dtype == bool and used is None else None,
+        working=Working("{} / {}", (summed * unit, whole * unit)),
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, ClassVar, NamedTuple, Self
@@ -30,7 +31,7 @@ from fourfold._summaries.classes import ClassRows
 from fourfold._summaries.labels import LabelSummary
 from fourfold._summaries.table import FN, FP, TP, Tables
 
-_OF_ONE_CLASS = re.compile(r"([^\[]+)\[(.+)\]\s*", re.DOTALL)
+OF_ONE_CLASS = re.compile(r"([^\[]+)\[(.+)\]\s*", re.DOTALL)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -104,8 +105,9 @@ class ClassesResult(Result):
         self.labels, self.summary, self.by_group, self.paired = list(labels), summary, by_group, paired
         self.saved: Saved | None = None
 
+    @abstractmethod
     def _has(self, metric: ClassMetric) -> bool:
-        raise NotImplementedError
+        """Whether this study has what the metric needs."""
 
     def estimates_for(self, metric: Metric | None = None) -> ClassEstimates:
         return self._cache.fetch(("estimates",), lambda: ClassEstimates(self.summary, self.context.policy))
@@ -172,7 +174,7 @@ class ClassesResult(Result):
         return next((metric for metric in found if metric is not None and self._has(metric)), None)
 
     def _of_one_class(self, name: str) -> Metric | None:
-        parts = _OF_ONE_CLASS.fullmatch(name)
+        parts = OF_ONE_CLASS.fullmatch(name)
         if parts is None:
             return None
         position = self.classes.position(parts[2])
@@ -218,10 +220,11 @@ class ClassesResult(Result):
         return super()._estimate(metric)
 
     def worked(self, metric: Metric) -> list[str]:
-        from fourfold._results.documents.explanation import worked_on_classes
+        from fourfold._results.documents.working import worked_on_classes
 
         if isinstance(metric, OfOneClass):
             return list(self.classes[metric.label].worked(metric.base))
+        assert isinstance(metric, ClassMetric)
         return worked_on_classes(self, metric)
 
     # Groups.

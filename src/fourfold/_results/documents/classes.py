@@ -13,7 +13,7 @@ from fourfold._results.documents import parts
 from fourfold._results.multiclass import MulticlassResult
 from fourfold._summaries.table import FN, FP, TP
 
-_WIDEST_MATRIX, _WIDEST_OF_ALL = 12, 100
+WIDEST_MATRIX, _WIDEST_OF_ALL = 12, 100
 _MOST_CONFUSIONS = 10
 _PER_CLASS = ("sensitivity", "precision", "f1")
 
@@ -24,9 +24,9 @@ def classes_document(result: ClassesResult, view: View) -> Document:
     scored = isinstance(result, MulticlassResult) and result.has_scores
     blocks: list[Block] = [Paragraph(text + " The predicted class is the one with the top score." * scored)]
     if isinstance(result, MulticlassResult) and len(result.labels) <= (
-        _WIDEST_OF_ALL if view.everything else _WIDEST_MATRIX
+        _WIDEST_OF_ALL if view.everything else WIDEST_MATRIX
     ):
-        blocks.append(_matrix(result))
+        blocks.append(matrix_table(result))
     stated = "" if result.context.prevalence is None else "At the stated shares of the classes"
     blocks += parts.metrics_table(result, result.shown_metrics(view), view, stated)
     blocks += _each_class(result, view)
@@ -38,7 +38,7 @@ def classes_document(result: ClassesResult, view: View) -> Document:
     return Document(parts.title_of(result, otherwise) if named else otherwise, tuple(blocks))
 
 
-def _matrix(result: MulticlassResult) -> Table:
+def matrix_table(result: MulticlassResult) -> Table:
     def cell(amount: float, right: bool) -> Cell:
         return parts.count_cell(amount, "muted" if not amount else "good" if right else "bad")
 
@@ -87,7 +87,7 @@ def _class_rows(result: ClassesResult, label: str, metrics: list[Any]) -> Iterat
 
 
 def _confusions(result: MulticlassResult) -> Iterator[Block]:
-    most = _MOST_CONFUSIONS if len(result.labels) > _WIDEST_MATRIX else _MOST_CONFUSIONS // 2
+    most = _MOST_CONFUSIONS if len(result.labels) > WIDEST_MATRIX else _MOST_CONFUSIONS // 2
     rows = tuple(
         Row((Cell(actual), Cell(predicted), parts.count_cell(count), Cell(wording.percent(share), share)))
         for actual, predicted, count, share in result.confusions(most)
