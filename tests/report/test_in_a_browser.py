@@ -99,3 +99,9 @@ def test_a_models_name_stays_text(opened):
     page = opened(ff.compare(TRUTH, predicted={name: RISK > 0.3, "other": RISK > 0.5}))
     assert name in page.inner_text("h1")
     assert page.inner_text("#trial option") == name
+
+
+def test_a_long_word_does_not_push_the_numbers_off_the_page(opened):
+    labels = [f"model_with_a_very_long_name_{'and_more_' * 6}{k}" for k in range(3)]
+    page = opened(ff.evaluate(labels * 3, sorted(labels * 3)), viewport={"width": 1000, "height": 800})
+    assert page.evaluate("[...document.querySelectorAll('.scroll')].every(box => box.scrollWidth <= box.clientWidth)")

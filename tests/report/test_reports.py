@@ -101,6 +101,32 @@ def test_a_thousand_groups_fit_a_small_page_and_a_whole_workbook(tmp_path):
     assert max(sheet.max_row for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx", read_only=True)) > 1000
 
 
+def test_a_workbook_has_the_limits_as_numbers(tmp_path):
+    result = RESULTS["counts"]()
+    result.save(tmp_path / "a.xlsx")
+    header, first = list(openpyxl.load_workbook(tmp_path / "a.xlsx")["3 Every number"].values)[1:3]
+    assert header[:4] == ("Metric", "Estimate", "Lower limit", "Upper limit")
+    assert first[2:4] == pytest.approx((result.sensitivity.low, result.sensitivity.high))
+
+
+def test_a_comparison_of_classes_has_each_models_matrix(tmp_path):
+    text = written(RESULTS["class-models"](), tmp_path / "a.md")
+    assert all(f"Confusion matrix of {name}." in text for name in ("old", "new"))
+
+
+@pytest.mark.parametrize("name", ["probabilities", "design", "classes", "class-scores", "labels", "100-classes"])
+def test_each_formula_unfolds_to_a_sum_that_gives_its_value(name):
+    result = RESULTS[name]()
+    for metric in result.chosen_metrics():
+        if metric.name.startswith("calibration") or metric.name == "prevalence":  # fitted or stated, not summed
+            continue
+        step = result.worked(metric)[0].removeprefix("  = ")
+        assert re.search(r"[/×−]| - ", step), metric.name
+        if "…" not in step:
+            step = re.sub(r" \([a-z ,]+\)|,", "", step).translate({215: "*", 8722: "-", 8730: "sqrt", 178: "**2"})
+            assert eval(step, {"sqrt": np.sqrt}) == pytest.approx(result.estimate(metric).value, rel=2e-3), metric.name
+
+
 def test_a_few_dozen_groups_are_all_listed(tmp_path):
     names = [f"site-{i % 30:02}" for i in range(SIZE)]
     text = written(ff.evaluate(TRUTH, RISK > 0.3, by=names), tmp_path / "a.md")
@@ -113,6 +139,13 @@ def test_long_and_many_names_still_fit(ending, tmp_path):
     result = ff.evaluate(TRUTH, RISK > 0.3, by=names[np.arange(SIZE) % 21], metric=["sensitivity", "specificity"])
     result.save(tmp_path / f"a.{ending}")
     assert (tmp_path / f"a.{ending}").stat().st_size < (400_000 if ending == "html" else 4_000_000)
+
+
+def test_a_page_stays_small_when_every_letter_takes_many_bytes(tmp_path):
+    names = np.array([f"{i} " + '<&"病>' * 30 for i in range(20)])
+    scores = {name: np.roll(RISK, shift) for shift, name in enumerate(names[:6])}
+    result = ff.compare(TRUTH, score=scores, threshold=0.3, by=names[np.arange(SIZE) % 20])
+    assert len(written(result, tmp_path / "a.html").encode()) < 400_000
 
 
 def test_an_unknown_ending_is_refused_with_the_known_ones(tmp_path):

@@ -2,10 +2,13 @@
 
 from html import escape
 
-from fourfold._core.document import Block, Document, Heading, Lines, Notes, Paragraph, Table
+from fourfold._core.document import Block, Cell, Document, Heading, Lines, Notes, Paragraph, Table
 from fourfold._core.errors import printable
 
 _RULE = "1px solid rgba(128,128,128,.45)"
+_CAPTION = "caption-side:top;text-align:left;color:inherit;font-weight:bold"
+_TONES = {"muted": ";opacity:.7", "good": ";font-weight:bold"}
+_WIDEST_NUMBER = 32
 
 
 def html(document: Document) -> str:
@@ -38,19 +41,27 @@ def _block(block: Block) -> str:
 
 def _table(table: Table) -> str:
     header, rows = table.grid()
-    styles = [
-        f"text-align:{'left' if i < table.text_columns else 'right'};padding:.2em .7em" for i in range(len(header))
-    ]
-    head = "".join(f'<th style="{style}">{_text(name)}</th>' for name, style in zip(header, styles, strict=True))
+    sides = ["left" if i < table.text_columns else "right" for i in range(len(header))]
+    head = "".join(f'<th style="{_style(side)}">{_text(name)}</th>' for name, side in zip(header, sides, strict=True))
     body = []
     for row, cells in zip(table.rows, rows, strict=True):
         texts = [_text(cell.text) for cell in cells]
         if row.details:
             texts[0] = f"<details><summary>{texts[0]}</summary>{'<br>'.join(map(_text, row.details))}</details>"
+        styles = map(_style, sides, cells)
         body.append("".join(f'<td style="{style}">{each}</td>' for each, style in zip(texts, styles, strict=True)))
-    caption = f'<caption style="caption-side:top;text-align:left;color:inherit">{_text(table.caption)}</caption>'
+    caption = f'<caption style="{_CAPTION}">{_text(table.caption)}</caption>' if table.caption else ""
     return (
-        f'<table style="border-collapse:collapse;margin:.8em 0">{caption if table.caption else ""}'
+        f'<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:.8em 0">{caption}'
         f'<thead><tr style="border-bottom:{_RULE}">{head}</tr></thead>'
-        f"<tbody>{''.join(f'<tr>{row}</tr>' for row in body)}</tbody></table>"
+        f"<tbody>{''.join(f'<tr>{row}</tr>' for row in body)}</tbody></table></div>"
     )
+
+
+def _style(side: str, cell: Cell | None = None) -> str:
+    style = f"text-align:{side};padding:.2em .7em"
+    if cell is None:
+        return style
+    if side == "right" and len(cell.text) <= _WIDEST_NUMBER:
+        style += ";white-space:nowrap"
+    return style + ";padding-left:1.7em" * cell.text.startswith(" ") + _TONES.get(cell.tone, "")

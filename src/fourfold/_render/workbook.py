@@ -28,19 +28,26 @@ def write(document: Document, path: Path) -> None:
         first.write_string(0, 0, printable(document.title), look(bold=True, font_size=14))
         place = 2
         for block in document.blocks:
+            place += isinstance(block, Heading)
             for text in _prose(block):
                 first.write_string(place, 0, printable(text), look(text_wrap=True, bold=isinstance(block, Heading)))
                 first.set_row(place, min(15 * math.ceil(len(text) / _PROSE_WIDTH) + 6, 409))
                 place += 1
             if isinstance(block, Table):
-                # Excel's rules for a sheet's name: 31 characters, few marks, and no two alike.
-                words = " ".join(re.findall(r"\w+", block.caption or block.role.capitalize()))
-                sheet = book.add_worksheet(f"{len(book.worksheets())} {words}"[:31].strip())
+                number, caption = len(book.worksheets()), block.caption or block.role.capitalize()
+                sheet = book.add_worksheet(_sheet_name(number, caption))
                 _fill(sheet, block, look)
-                pointer = f"Sheet “{sheet.name}”: {printable(block.caption)}".removesuffix(": ")
+                pointer = f"Table {number}. {printable(caption)}"
                 first.write_url(place, 0, f"internal:'{sheet.name}'!A1", string=pointer)
                 place += 1
     path.write_bytes(packed.getvalue())
+
+
+def _sheet_name(number: int, caption: str) -> str:
+    """Excel's rules: 31 characters, few marks, and no two alike."""
+    name = " ".join([str(number), *re.findall(r"[\w’]+", caption.partition(". ")[0].replace("'", "’"))])
+    whole_words = name if len(name) <= 31 else name[:32].rpartition(" ")[0]
+    return whole_words if " " in whole_words else name[:31].strip()
 
 
 def _prose(block: Block) -> list[str]:
@@ -73,13 +80,19 @@ def _fill(sheet: Any, table: Table, look: Any) -> None:
                 sheet.write_number(i, j, cell.value, look(num_format=_number_format(cell), align=side))
             elif cell.text:
                 sheet.write_string(i, j, printable(cell.text), look(align=side))
+    if any(row.details for row in table.rows):
+        sheet.write_string(1, len(header), "Meaning and formula", look(bold=True, bottom=1, align="left", indent=2))
+        sheet.set_column(len(header), len(header), _PROSE_WIDTH)
     for i, details in enumerate((row.details for row in table.rows), 2):
         if details:
-            sheet.write_string(i, len(header), printable("  ".join(details)), look(font_color="#59636F", indent=2))
+            muted = look(font_color="#59636F", align="left", indent=2)
+            sheet.write_string(i, len(header), printable("  ".join(details)), muted)
 
 
 def _number_format(cell: Cell) -> str:
     """Shows the full value with the digits of its text."""
+    if cell.text.startswith("<"):  # a tiny p-value
+        return "0.0E+00"
     number = _NUMBER.match(cell.text)
     if not number or "e" in cell.text[number.end() :][:1]:
         return "0.00E+00" if number else "General"

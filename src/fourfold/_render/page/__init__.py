@@ -12,6 +12,9 @@ from fourfold._core.errors import printable
 from fourfold._core.figures import Figure
 from fourfold._render.page import explorer
 
+_LONGEST_WORD = 20
+"""A longer word, such as a column's name with underscores, may break, or it would push the numbers out of sight."""
+
 
 def text(document: Document) -> str:
     environment = jinja2.Environment(
@@ -25,6 +28,7 @@ def text(document: Document) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals |= {"source": lambda name: Markup(_source(name)), "svg": _svg, "places": _places}
     environment.globals |= {"kind": lambda block: type(block).__name__, "explorer": explorer}
+    environment.globals["has_long_word"] = lambda words: any(len(each) > _LONGEST_WORD for each in words.split())
     return environment.get_template("page.html").render(document=document)
 
 

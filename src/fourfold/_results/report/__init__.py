@@ -10,6 +10,7 @@ from fourfold._core.output import whole_file
 from fourfold._results.base import Result
 from fourfold._results.report import catalogue
 from fourfold._results.report.assembly import Medium, report_document
+from fourfold._results.report.bounding import bounded
 
 # By ending: the module under `_render` that writes it, and what it can hold.
 _REPORTS: dict[str, tuple[str, Medium]] = {
@@ -24,6 +25,7 @@ _REPORTS: dict[str, tuple[str, Medium]] = {
 }
 _IMAGES = (".svg", ".png")
 _ON_A_SHEET = 6
+_LARGEST_PAGE = 400_000
 
 
 def check_ending(path: str | os.PathLike[str]) -> str:
@@ -44,14 +46,22 @@ def save(result: Result, path: str | os.PathLike[str], figure: str | None = None
         raise InputError(f"A figure can be saved as .svg, .png or .pdf, but not as {shown(os.fspath(path))}.")
     with whole_file(path, result.files) as draft:
         if figure is None and ending in _REPORTS:
-            writer, medium = _REPORTS[ending]
-            import_module(f"fourfold._render.{writer}").write(report_document(result, medium), draft)
+            _write(result, *_REPORTS[ending], draft)
             return
         from fourfold._render.plots.images import image
 
         sheet = catalogue.figures(result)[:_ON_A_SHEET] if figure is None else []
         figures = sheet or [catalogue.figure(result, figure)]
         draft.write_bytes(image(figures, ending[1:], dpi=300 if len(figures) == 1 else 200))
+
+
+def _write(result: Result, writer: str, medium: Medium, path: Path) -> None:
+    document, write = report_document(result, medium), import_module(f"fourfold._render.{writer}").write
+    # Escapes and other scripts take several bytes a letter, so only a written page tells its size.
+    for tighter in 1, 3, 10, 100:
+        write(document if medium == "sheets" else bounded(document, tighter), path)
+        if medium != "screen" or path.stat().st_size < _LARGEST_PAGE:
+            return
 
 
 def plot(result: Result, kind: str | None = None, ax: Any = None) -> Any:

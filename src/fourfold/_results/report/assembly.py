@@ -1,17 +1,18 @@
-"""The parts of a report in order, at a length that stays readable however many groups or classes there are."""
+"""The parts of a report in order."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 from typing import Literal
 
+from fourfold._core import wording
 from fourfold._core.document import (
     Block,
     Cell,
     Document,
     Figures,
     Heading,
-    Lines,
     Notes,
     Paragraph,
     Row,
@@ -24,25 +25,27 @@ from fourfold._results.classes import ClassesResult
 from fourfold._results.comparison import Comparison
 from fourfold._results.context import View
 from fourfold._results.documents import parts
+from fourfold._results.documents.classes import WIDEST_MATRIX, matrix_table
+from fourfold._results.export import as_columns
+from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.report import catalogue, subjects
+from fourfold._results.report.bounding import MOST_MEMBERS
 from fourfold._results.report.methods import methods
 from fourfold._results.report.opening import opening
 from fourfold._results.report.sliders import explorer
 
 Medium = Literal["screen", "paper", "text", "sheets"]
 
-_MOST_MEMBERS = 100
-_MOST_ROWS = 2 * _MOST_MEMBERS  # a class has a second row for its intervals
-_MOST_COLUMNS = 24
-_MOST_CELLS = 3000
 _MOST_PAIRS = 6
-_LONGEST_CELL, _LONGEST_TEXT = 100, 2500
+_MOST_LISTED = 2000
+"""Groups times classes times models, beyond which a workbook does without its sheet of every number."""
+_HEADINGS = {"value": "Estimate", "low": "Lower limit", "high": "Upper limit", "p_value": "p", "p_adjusted": "Adj. p"}
 _CAPTIONS = {"matrix": "Confusion matrix", "metrics": "Performance", "models": "Performance of each model"}
 
 
 def report_document(result: Result, medium: Medium) -> Document:
     many = max(len(result.groups), len(result.labels) if isinstance(result, ClassesResult) else 0)
-    view = View(medium == "sheets" or parts.MOST_ROWS < many <= _MOST_MEMBERS, explain=medium in ("screen", "sheets"))
+    view = View(medium == "sheets" or parts.MOST_ROWS < many <= MOST_MEMBERS, explain=medium in ("screen", "sheets"))
     document = result.document(view)
     body = list(document.blocks)
     if view.everything and medium != "sheets" and result.context.metrics is None:
@@ -64,11 +67,10 @@ def report_document(result: Result, medium: Medium) -> Document:
     if more:
         blocks += [Heading("More metrics"), *more]
     reported = result.shown_metrics(View(view.everything or bool(more)))
-    blocks += methods(result, reported, [figure.title for figure in figures])
-    blocks = [_captioned(block) for block in blocks]
     if medium == "sheets":
-        return Document(document.title, tuple(blocks))
-    return Document(_clipped(document.title, 2 * _LONGEST_CELL), tuple(_bounded(blocks)))
+        blocks += _every_number(result)
+    blocks += methods(result, reported, [figure.title for figure in figures])
+    return Document(document.title, tuple(map(_captioned, blocks)))
 
 
 def _without(summary: Summary, body: list[Block]) -> list[Block]:
@@ -84,9 +86,13 @@ def _without(summary: Summary, body: list[Block]) -> list[Block]:
 
 def _counts_by_model(result: Result) -> Iterator[Block]:
     """A paper must give each test's cross-tabulation, which the terminal leaves out of a comparison."""
-    cuts = (
-        {name: subjects.cut_of(each) for name, each in result.models.items()} if isinstance(result, Comparison) else {}
-    )
+    if not isinstance(result, Comparison):
+        return
+    for name, model in subjects.models_of(result).items():
+        if isinstance(model, MulticlassResult) and len(model.labels) <= WIDEST_MATRIX:
+            table = matrix_table(model)
+            yield replace(table, caption=f"Confusion matrix of {name}. {table.caption}")
+    cuts = {name: subjects.cut_of(each) for name, each in result.models.items()}
     rows = tuple(
         Row((Cell(name), *map(parts.count_cell, cut.counts)))
         for name, cut in cuts.items()
@@ -121,6 +127,25 @@ def _rows_of(titles: set[str], table: Table) -> Iterator[Row]:
             yield row
 
 
+def _every_number(result: Result) -> Iterator[Block]:
+    """The other tables write an interval as text. Here its limits are numbers, to chart or to compute with."""
+    models = list(result.models.values()) if isinstance(result, Comparison) else [result]
+    classes = sum(len(each.labels) if isinstance(each, ClassesResult) else 1 for each in models)
+    if classes * (1 + len(result.groups)) > _MOST_LISTED:
+        yield Paragraph("The .csv report has the limits of every interval as numbers.", "muted")
+        return
+    columns = as_columns(result.records())
+    header = tuple(_HEADINGS.get(name) or name.replace("_", " ").capitalize() for name in columns)
+    rows = tuple(Row(tuple(map(_plain_cell, row))) for row in zip(*columns.values(), strict=True))
+    yield Table("Every number", header, rows, list(columns).index("metric") + 1)
+
+
+def _plain_cell(value: str | float | None) -> Cell:
+    if isinstance(value, str):
+        return Cell(value)
+    return Cell("") if value is None or math.isnan(value) else Cell(wording.number(value), value)
+
+
 def _captioned(block: Block) -> Block:
     """On paper a table stands alone, so its caption must say what it is."""
     if not isinstance(block, Table) or block.role not in _CAPTIONS:
@@ -131,45 +156,3 @@ def _captioned(block: Block) -> Block:
     elif caption.startswith("Rows "):
         caption = f"{name}. {caption}"
     return replace(block, caption=caption or name)
-
-
-def _clipped(text: str, longest: int = _LONGEST_TEXT) -> str:
-    return text if len(text) <= longest else f"{text[: longest * 2 // 3]}…{text[-(longest // 3) :]}"
-
-
-def _bounded(blocks: Iterable[Block]) -> Iterator[Block]:
-    room, tables_left_out = _MOST_CELLS, False
-    for block in blocks:
-        match block:
-            case Table(role="matrix") if len(block.header) > _MOST_COLUMNS:
-                yield Paragraph("The confusion matrix is too wide for a table here; the .xlsx report has it.", "muted")
-            case Table() if room <= 0 and block.role != "metrics":
-                if not tables_left_out:
-                    yield Paragraph("Further tables are left out here; the .xlsx report holds them all.", "muted")
-                tables_left_out = True
-            case Table():
-                table = _cut(block)
-                room -= sum(len(row.cells) + 2 * len(row.details) for row in table.rows)
-                yield table
-                if len(block.rows) > _MOST_ROWS or len(block.header) > _MOST_COLUMNS:
-                    yield Paragraph("This table is cut short; the .xlsx report holds all of it.", "muted")
-            case Heading() | Paragraph():
-                yield replace(block, text=_clipped(block.text))
-            case Notes() | Summary():
-                yield replace(block, texts=tuple(map(_clipped, block.texts[:_MOST_ROWS])))
-            case Lines():
-                yield Lines(tuple(map(_clipped, block.lines[:_MOST_ROWS])))
-            case _:
-                yield block
-
-
-def _cut(table: Table) -> Table:
-    rows = (
-        Row(
-            tuple(replace(cell, text=_clipped(cell.text, _LONGEST_CELL)) for cell in row.cells[:_MOST_COLUMNS]),
-            tuple(_clipped(line, 4 * _LONGEST_CELL) for line in row.details[:_MOST_COLUMNS]),
-        )
-        for row in table.rows[:_MOST_ROWS]
-    )
-    header = tuple(_clipped(name, _LONGEST_CELL) for name in table.header[:_MOST_COLUMNS])
-    return replace(table, caption=_clipped(table.caption, 2 * _LONGEST_CELL), header=header, rows=tuple(rows))

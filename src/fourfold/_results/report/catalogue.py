@@ -51,6 +51,8 @@ def figure(result: Result, kind: str | None) -> Figure:
     name = _OTHER_NAMES.get(name, name)
     if name == "forest":
         name = "groups" if result.groups else "models" if result.kind == "comparison" else "rates"
+    if name == "rates" and result.kind == "comparison":
+        name = "models"
     if kind is not None and name not in _KINDS:
         raise InputError(
             f"There is no figure called {shown(kind)}.{suggestion(name, _KINDS)} The figures are {', '.join(_KINDS)}."

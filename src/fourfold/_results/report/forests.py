@@ -75,7 +75,7 @@ def _by_member(
             rows.append(_row(name, metric, members[name].estimate(metric), metric.title, i if noun == "model" else 0))
         if noun == "group":
             rows.append(_row("All cases", metric, result.estimate(metric), metric.title, _WHOLE))
-    axis = Axis(_axis_label(result, rows, "Estimate"), percent=all(metric.is_rate for metric in metrics))
+    axis = Axis(_axis_label(result, rows, "Estimate"), percent=any(metric.is_rate for metric in metrics))
     caption = _marks(rows, "estimate") + _first_of(names, members, noun)
     if noun in ("model", "group"):
         caption += f" Judge a gap between {noun}s by the interval of their difference, not by whether these overlap."

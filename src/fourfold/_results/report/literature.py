@@ -10,7 +10,11 @@ WORKS = {
     "binomial. Biometrika 1934;26:404–413.",
     "delong": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver "
     "operating characteristic curves: a nonparametric approach. Biometrics 1988;44:837–845.",
+    "donner": "Donner A, Zou GY. Closed-form confidence intervals for functions of the normal mean and standard "
+    "deviation. Stat Methods Med Res 2012;21:347–359.",
     "efron": "Efron B, Tibshirani RJ. An Introduction to the Bootstrap. New York: Chapman & Hall; 1993.",
+    "fay": "Fay MP, Feuer EJ. Confidence intervals for directly standardized rates: a method based on the gamma "
+    "distribution. Stat Med 1997;16:791–801.",
     "holm": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65–70.",
     "kish": "Kish L. Survey Sampling. New York: Wiley; 1965.",
     "miettinen": "Miettinen O, Nurminen M. Comparative analysis of two rates. Stat Med 1985;4:213–226.",
@@ -33,8 +37,8 @@ METHODS = {
     "modified-wilson-jaccard": "transforming the modified Wilson limits {brown} of the Jaccard index",
     "mover": "MOVER {zou}",
     "mover-logit": "MOVER {zou} on the logit scale",
-    "mover-ratio": "MOVER for a ratio {zou}",
-    "mover-ratio-bayes": "carrying the likelihood ratio's MOVER limits {zou} through Bayes' rule",
+    "mover-ratio": "MOVER for a ratio {donner}",
+    "mover-ratio-bayes": "carrying the likelihood ratio's MOVER limits {donner} through Bayes' rule",
     "log": "the normal approximation on the log scale",
     "log-bayes": "carrying the likelihood ratio's log-scale limits through Bayes' rule",
     "miettinen-nurminen": "the score method of Miettinen and Nurminen {miettinen}, widened for nearly empty cells",
@@ -42,22 +46,22 @@ METHODS = {
     "delong-score": "DeLong's variance {delong} on the logit scale, "
     "widened toward a score interval where cases are few",
     "jackknife-wilson": "the jackknife on the logit scale, widened toward Wilson's {wilson} where cases are few",
-    "influence": "the influence function",
+    "influence": "limits built on the variance of the influence function",
     "influence-beta": "a beta distribution with its variance from the influence function",
-    "influence-gamma": "a gamma distribution with its variance from the influence function",
-    "jackknife": "the jackknife",
+    "influence-gamma": "a gamma distribution {fay} with its variance from the influence function",
+    "jackknife": "limits built on the jackknife variance",
     "jackknife-beta": "a beta distribution with its variance from the jackknife",
-    "jackknife-gamma": "a gamma distribution with its variance from the jackknife",
+    "jackknife-gamma": "a gamma distribution {fay} with its variance from the jackknife",
     "paired-classes": "the paired variance, enlarged as if each model had won one more case from the other",
     "paired-mover": "MOVER {zou} with the two models' correlation",
     "bootstrap": "the percentile bootstrap {efron}",
-    "bootstrap-wilson": "taking the outer limits of the percentile bootstrap {efron} "
-    "and the modified Wilson interval {brown}",
+    "bootstrap-wilson": "the percentile bootstrap {efron}, "
+    "widened toward the modified Wilson interval {brown} where cases are few",
     "newcombe": "Newcombe's method of squaring and adding {newcombe}",
-    "paired-adjusted": "the delta method on the paired table with one case added to each discordant cell, "
-    "which extends the interval of Bonett and Price {bonett}",
+    "paired-adjusted": "the delta method on the paired table with one case added to each discordant cell "
+    "(a half for accuracy), which extends the interval of Bonett and Price {bonett}",
     "paired-delong": "DeLong's paired variance {delong}, enlarged where cases are few",
     "paired-jackknife": "the paired jackknife, with its variance enlarged where cases are few",
-    "paired-influence": "the paired influence function",
+    "paired-influence": "the variance of the paired influence function, widened where cases are few",
     "paired-bootstrap": "the paired bootstrap {efron}, widened where cases are few",
 }

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 
-from fourfold._analyses.verdicts import in_a_sentence
 from fourfold._core import wording
 from fourfold._core.document import Block, Heading, Paragraph, References
 from fourfold._core.estimate import Estimate
@@ -14,6 +13,7 @@ from fourfold._results.binary import QuotedResult
 from fourfold._results.classes import ClassesResult
 from fourfold._results.comparison import Comparison
 from fourfold._results.documents.score import how_chosen
+from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.report import subjects
 from fourfold._results.report.literature import METHODS, WORKS
 from fourfold._results.score import ScoreResult
@@ -41,9 +41,9 @@ def methods(result: Result, metrics: Sequence[Metric], figures: Sequence[str]) -
     ]
     if any("bootstrap" in sentence for sentence in (*design, *analysis)):
         policy, unit = result.context.policy, "whole clusters" if "cluster" in result.context.columns else "cases"
-        analysis.append(
-            f"Bootstrap intervals rest on {policy.resamples:,} resamples of {unit}, with seed {policy.seed}."
-        )
+        # A correction for optimism stops drawing once it is known well.
+        about = "" if any("bootstrap" in sentence for sentence in analysis) else "up to "
+        analysis.append(f"The bootstrap drew {about}{policy.resamples:,} resamples of {unit}, with seed {policy.seed}.")
     if result.checks:
         analysis.append("A requirement counted as met only if the whole interval satisfied it.")
     analysis.append(f"The analysis used fourfold {version('fourfold')}.")
@@ -67,6 +67,9 @@ def _data(result: Result) -> Iterator[str]:
     else:
         how = f"the same {cases}" if result.pairing.paired else "separate sets of cases, taken as independent"
         yield f"Each of {len(result.models):,} models was compared with {standard} in {how}."
+    first = next(iter(subjects.models_of(result).values()))
+    if isinstance(first, MulticlassResult) and first.has_scores:
+        yield "The predicted class was the one with the top score."
     if dropped := result.rows.dropped:
         read = result.rows.used + dropped
         yield f"Of {read:,} rows, {dropped:,} had a missing value and {'was' if dropped == 1 else 'were'} left out."
@@ -121,6 +124,8 @@ def _intervals(result: Result, metrics: Sequence[Metric], cite: _Citations) -> I
         shown = [one.metric(name) for name in one.context.metrics or _OF_EACH_CLASS if name in one]
         clauses = _by_method([(metric, one.estimate(metric)) for metric in shown], cite)
         yield f"Each {result.noun[0]} was also judged as a yes/no test{f', with intervals {clauses}' * bool(clauses)}."
+        if any(note.code == "never-predicted" for note in result.notes):
+            yield f"A {result.noun[0]} that was never predicted entered averages with a precision of 0."
 
 
 def _curves(result: Result, metrics: Sequence[Metric], figures: Sequence[str], cite: _Citations) -> Iterator[str]:
@@ -136,7 +141,7 @@ def _curves(result: Result, metrics: Sequence[Metric], figures: Sequence[str], c
 
 def _differences(result: Result, metrics: Sequence[Metric], cite: _Citations) -> Iterator[str]:
     primary = result.primary_metrics()
-    names = wording.joined([_name(metric) for metric in primary])
+    names = wording.joined([subjects.name_of(metric) for metric in primary])
     if isinstance(result, Comparison):
         found = [(metric, result.difference(*result.pairs[0], metric.name)) for metric in metrics]
         variants = {"paired-delong": "delong"} if result.context.policy.interval == "delong" else {}
@@ -155,8 +160,11 @@ def _differences(result: Result, metrics: Sequence[Metric], cite: _Citations) ->
         found = [(result.metric(each.metric), each) for each in result.grouping.differences(primary)]
         if clauses := _by_method(found, cite):
             other = result.context.reference or "the rest of the cases"
+            how = "as independent samples"
+            if "cluster" in result.context.columns and not isinstance(result, ClassesResult):
+                how = "allowing for the correlation from shared clusters where it could be estimated"
             yield (
-                f"Each group was compared with {other}, as independent samples, with intervals computed {clauses}. "
+                f"Each group was compared with {other}, {how}, with intervals computed {clauses}. "
                 f"P-values invert those intervals, with Holm's adjustment {cite['holm']} over the groups and metrics."
             )
 
@@ -169,7 +177,7 @@ def _by_method(
     for metric, estimate in estimates:
         if not math.isnan(estimate.low) and estimate.method not in ("stated", "none"):
             method = (variants or {}).get(estimate.method, estimate.method)
-            users.setdefault(method, {})[_name(metric)] = None
+            users.setdefault(method, {})[subjects.name_of(metric)] = None
     commonest = max(users, key=lambda method: len(users[method]), default="")
     leads = {method: f"for {wording.joined(list(names))} " for method, names in users.items()}
     if commonest and len(users[commonest]) > _MOST_NAMED:
@@ -180,15 +188,3 @@ def _by_method(
         for method, subject in leads.items()
     ]
     return "; ".join(clauses[:-1]) + "; and " * (len(clauses) > 1) + "".join(clauses[-1:])
-
-
-def _name(metric: Metric) -> str:
-    """Without the comma of "F1, macro average", which would muddle a list."""
-    name, _, kind = in_a_sentence(metric).partition(", ")
-    return (
-        name
-        if not kind
-        else f"{kind.removesuffix('average')}{name}"
-        if kind.endswith(" average")
-        else f"{name} ({kind})"
-    )
