@@ -1,3 +1,4 @@
+import narwhals
 import numpy as np
 import pandas as pd
 import pytest
@@ -57,6 +58,14 @@ def test_calibrated_risks_stay_on_the_diagonal_when_undersampling_is_undone(name
     curve = ff.evaluate(truth[rows], score=risk[rows], prevalence=truth.mean()).curve(name)
     assert ((curve.observed_low < curve.predicted) & (curve.predicted < curve.observed_high)).mean() > 0.75
     assert np.median(curve.observed_high - curve.observed_low) < 0.03
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+def test_each_groups_curve_follows_that_of_the_whole(library):
+    result = ff.evaluate([1, 0, 1, 0], score=[4, 3, 1, 2], by=list("aabb"))
+    table = narwhals.from_native(result.curve("roc", library=library))
+    assert table["group"].null_count() == 5
+    assert table.filter(narwhals.col("group") == "b")["sensitivity"].to_list() == [0, 0, 1]
 
 
 def test_predictive_values_across_prevalences():

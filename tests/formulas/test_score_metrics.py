@@ -76,7 +76,7 @@ def test_ranking_metrics_agree_with_scikit_learn_and_scipy(rows):
     assert result["specificity_at_sensitivity(0.71)"].value == approx(1 - fpr[tpr >= 0.71].min())
 
 
-@pytest.mark.parametrize("size", [200, 150_000])
+@pytest.mark.parametrize("size", [200, 150_000, 1_000_000])
 @pytest.mark.parametrize("prevalence", [None, 0.002])
 def test_probabilities_agree_with_scikit_learn_and_statsmodels(size, prevalence):
     truth, risk = risks(size)

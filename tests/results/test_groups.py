@@ -9,7 +9,7 @@ from fourfold._results import score
 
 TRUTH, RISK = risks(600)
 SITE = np.array(["north", "south", "west"])[np.arange(600) % 3]
-DESIGN = {"count": 1 + np.arange(600) % 2, "weight": 1 + RISK, "cluster": np.arange(600) // 4}
+DESIGN = {"count": 1 + np.arange(600) % 2, "weight": 1 + RISK, "cluster": np.arange(600) // 12 * 3 + np.arange(600) % 3}
 OUTPUTS = {
     "labels": lambda rows: {"predicted": RISK[rows] > 0.4},
     "score": lambda rows: {"score": RISK[rows], "threshold": 0.4},
@@ -77,3 +77,34 @@ def test_several_columns_and_small_groups():
 def test_refusals(options, cause):
     with pytest.raises(ff.InputError, match=cause):
         ff.evaluate(TRUTH, RISK > 0.4, **options)
+
+
+def two_eyes(random, patients, likeness):
+    """Each patient has a row in both groups. The model is equally good in both."""
+    truth = np.tile(np.arange(patients) % 2, 2)
+    shared = random.normal(size=patients) * abs(likeness) ** 0.5
+    noise = (
+        np.append(shared, np.sign(likeness) * shared) + random.normal(size=2 * patients) * (1 - abs(likeness)) ** 0.5
+    )
+    design = {"by": np.repeat(["left", "right"], patients), "cluster": np.tile(np.arange(patients), 2)}
+    return truth, 1.5 * truth + noise, design
+
+
+@pytest.mark.parametrize(("patients", "likeness"), [(40, 0.9), (400, 0.9), (400, -0.9)])
+def test_clusters_that_span_groups_keep_the_differences_coverage(patients, likeness):
+    random, covered = np.random.default_rng(0), []
+    for _ in range(300):
+        truth, score, design = two_eyes(random, patients, likeness)
+        result = ff.evaluate(truth, score=score, threshold=0.75, metric=["auc", "recall"], **design)
+        covered.append([each.low <= 0 <= each.high for each in result.group_differences if each.a == "left"])
+    assert np.mean(covered, axis=0).min() >= 0.92
+
+
+@pytest.mark.parametrize("reference", [None, "right"])
+def test_with_many_clusters_that_span_groups_the_difference_is_the_paired_one(reference):
+    truth, score, design = two_eyes(np.random.default_rng(0), 5000, 0.8)
+    result = ff.evaluate(truth, score=score, threshold=0.75, metric=["auc", "f1"], reference=reference, **design)
+    paired = ff.compare(truth[:5000], score={"right": score[5000:], "left": score[:5000]}, threshold=0.75)
+    for found in (each for each in result.group_differences if each.a == "left"):
+        expected = paired.difference("left", "right", found.metric)
+        assert found.high - found.low == approx(expected.high - expected.low, rel=0.06)

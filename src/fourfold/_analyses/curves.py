@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array
+from fourfold._core.arrays import Array, dot
 from fourfold._core.estimate import Estimate
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric, from_rates
 from fourfold._formulas.linear import class_scales
@@ -105,7 +105,7 @@ def calibration(scores: ScoreEstimates, smooth: bool) -> Columns:
         else:
             tables = Tables.of_rows(cell_of(truth, inside), design)
         observed.append(TableEstimates(tables, scores.policy, scores.prevalence).estimate(PRECISION))
-        cases.append(round(inside @ design.case_counts()))
+        cases.append(round(dot(inside, design.case_counts())))
     predicted = members @ risk_mass / (members @ mass)
     return {"predicted": predicted, **_with_limits("observed", observed), "cases": np.array(cases)}
 

@@ -54,6 +54,14 @@ def threshold_from_same_data(corrected: bool) -> Note:
     return Note("threshold-from-same-data", f"The threshold was chosen on these same cases, {text}")
 
 
+def threshold_beyond_scores(tp: float, fp: float, fn: float, tn: float) -> Iterator[Note]:
+    if not (tp + fp and fn + tn):
+        text = (
+            f"The threshold calls {'every' if tp + fp else 'no'} case positive. Check that it is in the scores' units."
+        )
+        yield Note("threshold-beyond-scores", text)
+
+
 def rows_dropped(dropped: int, columns: list[str]) -> Iterator[Note]:
     if dropped:
         names = wording.joined([shown(name) for name in columns], "or")

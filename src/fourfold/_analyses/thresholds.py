@@ -57,6 +57,9 @@ def choose(ranking: Ranking, rule: ThresholdRule, policy: Policy, prevalence: fl
     if not all(ranking.totals):
         raise InputError(f"The threshold rule '{rule}' needs both positive and negative cases. Give a number instead.")
     merit = _merit(ranking.ladder, rule, prevalence)
+    if any(side.scores[-1] == math.inf for side in ranking.sides):
+        # No threshold lies above an infinite score.
+        merit[-1] = -math.inf
     best = np.flatnonzero(_is_best(merit))[::-1]
     # Calling nobody positive, the last candidate, is no observed score: it is taken only if nothing is as good.
     if observed := [rung for rung in best.tolist() if rung < len(ranking.rungs.scores)]:

@@ -5,10 +5,10 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from fourfold._core.arrays import Array, quotient
+from fourfold._core.arrays import Array, blocks, in_blocks, quotient
 from fourfold._formulas.elementwise import at_least
 from fourfold._summaries.moments import Moments, RowValues
-from fourfold._summaries.ranking import Ranking, negative_factor, tail_sums
+from fourfold._summaries.ranking import Ladder, Ranking, negative_factor
 from fourfold._summaries.remote import Ask, RemoteRanking, Standing, Terms
 
 _TINY = 1e-300
@@ -130,17 +130,33 @@ def precision_changes(ranking: Ranking, prevalence: float | None) -> Linear:
         value, values = min(float(precisions.means[0]), 1.0), NO_VALUES
         moments = changes.affine(1, np.array([-value, 0]))
     else:
-        ladder = ranking.ladder
-        standing = Standing(ladder.hits, None, ladder.tp, ladder.fp)
-        value = min(float(ladder.hits @ _precision_terms(standing, factor).own[0] / ladder.positives), 1.0)
-        (own, _), running = _change_terms(standing, factor, step)
-        assert running is not None
-        gain, loss = np.cumsum(running[0]) + own, tail_sums(running[1][::-1])[::-1]
+        value, gain, loss = _precision_by_rung(ranking.ladder, factor, step)
         at = ranking.rungs_under_negatives[0]
         values = (lambda rows: gain[_rung(ranking, rows)] - value), (lambda rows: loss.take(at[rows]))
         moments = Moments.of([side.design for side in ranking.sides], values)
     scales = np.array([quotient(1, positives - step), factor / positives])
     return Linear(value, moments, values, scales, prevalence is not None)
+
+
+def _precision_by_rung(ladder: Ladder, factor: float, step: float) -> tuple[float, Array, Array]:
+    """Average precision, and its change for a positive on each rung and for a negative above each number of rungs."""
+    rungs = len(ladder.tp)
+    gain, loss = np.empty(rungs), np.zeros(rungs + 1)
+
+    def within(rows: slice) -> tuple[float, float, float]:
+        standing = Standing(ladder.hits[rows], None, ladder.tp[rows], ladder.fp[rows])
+        (own, _), running = _change_terms(standing, factor, step)
+        assert running is not None
+        gained, lost = running[0].cumsum(), running[1].cumsum(out=loss[1:][rows])
+        np.add(gained, own, out=gain[rows])
+        return (standing.hits * _precision_terms(standing, factor).own[0]).sum(), gained[-1], lost[-1]
+
+    # Each block runs its own sums, and is then raised by those of the blocks before it.
+    sums = np.cumsum(in_blocks(within, rungs), axis=0)
+    for rows, (_, gained, lost) in zip(blocks(rungs)[1:], sums, strict=False):
+        gain[rows] += gained
+        loss[1:][rows] += lost
+    return min(float(sums[-1, 0] / ladder.positives), 1.0), gain, loss
 
 
 def _precision_terms(standing: Standing, factor: Any) -> Terms:

@@ -1,12 +1,13 @@
 """How well probabilities match what happened: losses, and the calibration line (Van Calster and others 2019)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array, block_sum
+from fourfold._core.arrays import Array, block_sum, dot
 from fourfold._formulas.elementwise import exp, log, log_of_rest, zero_where
 from fourfold._formulas.linear import Linear, UndefinedError, class_scales, linear, linear_of, need_both_classes
 from fourfold._summaries.grid import coarse, grid_of
@@ -15,6 +16,9 @@ from fourfold._summaries.ranking import Ranking, Side
 from fourfold._summaries.remote import Ask, RemoteRanking
 
 _START_ON_GRID_FROM = 20_000
+_TRY_THE_GRID_FROM = 1_000_000
+# Each step of Newton's method squares the error, so one this small leaves about 1e-9.
+_SMALL_STEP = 3e-5
 
 
 def squared_error(risk: Any, outcome: int) -> Any:
@@ -60,6 +64,8 @@ def scaled_brier(ranking: Ranking, prevalence: float | None) -> Linear:
     need_both_classes(ranking)
     plain, share = brier(ranking, prevalence), _observed(ranking, prevalence)
     worst = share * (1 - share)
+    if worst < 1e-100:
+        raise UndefinedError("one class has next to no weight")
     shift = np.array([plain.value * (1 - 2 * share) / worst**2, 0])
     return _affine(plain, 1 - plain.value / worst, -1 / worst, shift)
 
@@ -95,10 +101,12 @@ def _calibration(ranking: Ranking, prevalence: float | None, free: int) -> Linea
     """The last of the `free` coefficients of logit(chance) = intercept + slope·logit(risk); else the slope is 1."""
     need_both_classes(ranking)
     remote = isinstance(ranking, RemoteRanking)
-    line, lever = _line(ranking.centred if isinstance(ranking, RemoteRanking) else ranking, prevalence, free)
-    influence = _mean(ranking, prevalence, _influence, *line.tolist(), *lever.tolist())
-    # The mean influence is a step of Newton's method, which takes a line that fits the grid to that of the rows.
-    return replace(influence, value=float(line[free - 1]) + (influence.value if remote else 0))
+    for line, lever in _lines(ranking.centred if isinstance(ranking, RemoteRanking) else ranking, prevalence, free):
+        # The mean influence is a step of Newton's method, which takes a line that fits the grid to that of the rows.
+        influence = _mean(ranking, prevalence, _influence, *line.tolist(), *lever.tolist())
+        if remote or abs(influence.value) < _SMALL_STEP:
+            break
+    return replace(influence, value=float(line[free - 1]) + influence.value)
 
 
 def _influence(risk: Any, outcome: int, intercept: Any, slope: Any, *lever: Any) -> Any:
@@ -106,8 +114,11 @@ def _influence(risk: Any, outcome: int, intercept: Any, slope: Any, *lever: Any)
     return residual * (lever[0] + lever[1] * logit)
 
 
-def _line(ranking: Ranking, prevalence: float | None, free: int) -> tuple[Array, Array]:
-    """The fitted line, and how its last free coefficient answers to an error in its equations."""
+def _lines(ranking: Ranking, prevalence: float | None, free: int) -> Iterator[tuple[Array, Array]]:
+    """The line, and how its last free coefficient answers to an error in its equations.
+
+    With very many rows, that of a fine grid comes first: it is usually near enough to save fitting the rows.
+    """
     positives, negatives = (side.scores for side in ranking.sides)
     if positives[0] == 0 or negatives[-1] == 1:
         raise UndefinedError("a probability of exactly 0 or 1 was wrong, and no finite line can fit that")
@@ -118,13 +129,17 @@ def _line(ranking: Ranking, prevalence: float | None, free: int) -> tuple[Array,
     if free == 2 and (doubtful[0][0] >= doubtful[1][-1] or doubtful[0][-1] <= doubtful[1][0]):
         raise UndefinedError("the classes' probabilities do not overlap, so no one slope fits best")
     scales, line = class_scales(ranking, prevalence), np.array([0.0, 1.0])
-    if len(positives) + len(negatives) >= _START_ON_GRID_FROM:
+    rows = len(positives) + len(negatives)
+    if rows >= _START_ON_GRID_FROM:
         grid = grid_of(ranking, 4000)
-        line, _ = _fit([coarse(side, grid) for side in ranking.sides], scales, line, free, strict=False)
-    line, information = _fit(list(ranking.sides), scales, line, free)
-    if line[1] <= 0 and sum(map(len, doubtful)) < len(positives) + len(negatives):
+        with suppress(UndefinedError):
+            line, lever = _fit([coarse(side, grid) for side in ranking.sides], scales, line, free)
+            if rows >= _TRY_THE_GRID_FROM and line[1] > 0:
+                yield line, lever
+    line, lever = _fit(list(ranking.sides), scales, line, free)
+    if line[1] <= 0 and sum(map(len, doubtful)) < rows:
         raise UndefinedError("probabilities of exactly 0 or 1 rule out the falling line that the others call for")
-    return line, np.append(np.linalg.inv(information)[-1], 0)[:2]
+    yield line, lever
 
 
 def _residuals(risk: Any, outcome: int, line: Any) -> tuple[Any, Any, Any]:
@@ -136,7 +151,7 @@ def _residuals(risk: Any, outcome: int, line: Any) -> tuple[Any, Any, Any]:
     return logit, wrong if outcome else 0 - wrong, wrong * (1 - wrong)
 
 
-def _fit(sides: list[Side], scales: Array, line: Array, free: int, strict: bool = True) -> tuple[Array, Array]:
+def _fit(sides: list[Side], scales: Array, line: Array, free: int) -> tuple[Array, Array]:
     """Newton's method, with steps halved until the equations' error shrinks."""
 
     def equations(line: Array) -> tuple[Array, Array]:
@@ -145,16 +160,14 @@ def _fit(sides: list[Side], scales: Array, line: Array, free: int, strict: bool 
         )
         return sums[:free], np.array([sums[2:4], sums[3:]])[:free, :free]
 
-    start = line
     error, information = equations(line)
     for _ in range(200):
         inverse = np.linalg.pinv(information, rcond=1e-15)
         step = np.append(inverse @ error, 0)[:2]
         if np.linalg.matrix_rank(information) < free:
             break
-        # Each step squares the error, so one this small leaves about 1e-9.
-        if np.abs(step).max() < 3e-5:
-            return line + step, information
+        if np.abs(step).max() < _SMALL_STEP:
+            return line + step, np.append(inverse[-1], 0)[:2]
         shrink = min(1.0, 5 / np.abs(step).max() * max(1.0, np.abs(line).max() / 5))
         while True:
             next_error, next_information = equations(line + shrink * step)
@@ -162,9 +175,7 @@ def _fit(sides: list[Side], scales: Array, line: Array, free: int, strict: bool 
                 break
             shrink /= 2
         line, error, information = line + shrink * step, next_error, next_information
-    if strict:
-        raise UndefinedError("the calibration line cannot be fitted to these probabilities")
-    return start, information
+    raise UndefinedError("the calibration line cannot be fitted to these probabilities")
 
 
 def _sums(side: Side, outcome: int, line: Array) -> Array:
@@ -174,6 +185,6 @@ def _sums(side: Side, outcome: int, line: Array) -> Array:
             weights = side.design.totals(rows)
             residual, variance = residual * weights, variance * weights
         spread = variance * logit
-        return np.array([residual.sum(), residual @ logit, variance.sum(), spread.sum(), spread @ logit])
+        return np.array([residual.sum(), dot(residual, logit), variance.sum(), spread.sum(), dot(spread, logit)])
 
-    return np.asarray(block_sum(add_up, len(side.scores), 1 << 14))
+    return np.asarray(block_sum(add_up, len(side.scores)))

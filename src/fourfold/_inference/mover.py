@@ -1,4 +1,4 @@
-"""Intervals built from the intervals of their parts: the method of variance estimates recovery (Zou and Donner 2008)."""
+"""Intervals built from those of their parts: the method of variance estimates recovery (Zou and Donner 2008)."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -50,14 +50,14 @@ def difference(a: Part, b: Part, correlation: Any = 0.0) -> Limits:
     return np.where(np.isnan(low), a.low - b.high, low), np.where(np.isnan(high), a.high - b.low, high)
 
 
-def independent(a: Bounds, b: Bounds) -> Bounds:
-    """The difference between results from different cases."""
+def independent(a: Bounds, b: Bounds, correlation: Any = 0.0) -> Bounds:
+    """The difference between results from different cases. They are correlated only if they share clusters."""
     with np.errstate(invalid="ignore"):
         value = np.subtract(a.value, b.value)
     if "none" in (a.method, b.method):
         return Bounds(value, reason=a.reason or b.reason)
 
     def limits(level: Level) -> Limits:
-        return difference(Part(a.value, *a.at(level)), Part(b.value, *b.at(level)))
+        return difference(Part(a.value, *a.at(level)), Part(b.value, *b.at(level)), correlation)
 
     return Bounds(value, "newcombe", limits, a.reason or b.reason)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from fourfold._core.arrays import Array, in_blocks, in_parallel
+from fourfold._core.arrays import Array, dot, in_blocks, in_parallel
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
 from fourfold._formulas.linear import Linear
@@ -119,7 +119,7 @@ def _carriers(gap: Linear, designs: list[Design], gaps: list[Array]) -> list[flo
             copies = design.cases
         else:
             squares, copies = design.per_cluster(design.totals() * centred) ** 2, design.copies
-        total, fourth = squares.sum(), squares @ (squares if copies is None else squares / copies)
+        total, fourth = squares.sum(), dot(squares, squares if copies is None else squares / copies)
         carriers.append(total**2 / fourth if total > 1e-24 * design.total() and fourth > 0 else 0.0)
     return carriers
 

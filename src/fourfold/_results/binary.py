@@ -27,6 +27,7 @@ from fourfold._formulas.table_metrics import (
     VALID_SHARE,
     expected_cost,
 )
+from fourfold._inference import overlap
 from fourfold._inference.bounds import Bounds
 from fourfold._inference.tables import TableEstimates
 from fourfold._inputs.values import choice, several, share
@@ -262,14 +263,20 @@ class TableGroups(Groups):
             self.context(int(self.by_group.rows[group])), self.by_group.summary, None, group, self._shared
         )
 
-    def sides(self, metric: Metric) -> tuple[Bounds, Bounds]:
-        assert isinstance(metric, TableMetric)
+    def _compared(self) -> tuple[TableEstimates, TableEstimates]:
         own = self.build(0).estimates
         if self.reference is not None:
-            return own.bounds(metric), own.select(self.reference).bounds(metric)
-        return own.bounds(metric), self._cache.fetch(
-            ("rests",), lambda: replace(own, tables=own.tables.rests())
-        ).bounds(metric)
+            return own, own.select(self.reference)
+        return own, self._cache.fetch(("rests",), lambda: replace(own, tables=own.tables.rests()))
+
+    def sides(self, metric: Metric) -> tuple[Bounds, Bounds]:
+        assert isinstance(metric, TableMetric)
+        own, other = self._compared()
+        return own.bounds(metric), other.bounds(metric)
+
+    def correlations(self, metric: Metric) -> Any:
+        assert isinstance(metric, TableMetric)
+        return overlap.of_tables(metric, *self._compared())
 
 
 def risks_of(at: Iterable[Any] | None) -> Array:

@@ -45,10 +45,18 @@ class Groups(Mapping[str, Any]):
             return stacked(own), stacked([own[self.reference]])
         return stacked(own), stacked([self.rest_bounds(group, metric) for group in each])
 
+    def correlations(self, metric: Metric) -> Any:
+        """Between those two sides, for each group, where clusters span groups."""
+        return 0.0
+
+    def other(self, group: int) -> Result:
+        """What a group is compared with."""
+        if self.reference is not None or len(self.names) == 2:
+            return self.member(1 - group if self.reference is None else self.reference)
+        return self._cache.fetch((REST, group), lambda: self.rest(group))
+
     def rest_bounds(self, group: int, metric: Metric) -> Bounds:
-        if len(self.names) == 2:
-            return self.member(1 - group).bounds(metric)
-        return self._cache.fetch((REST, group), lambda: self.rest(group)).bounds(metric)
+        return self.other(group).bounds(metric)
 
     def member(self, group: int) -> Result:
         return self._cache.fetch(group, lambda: self.build(group))
@@ -99,7 +107,7 @@ class Groups(Mapping[str, Any]):
 
     def _tested(self, metric: Metric) -> tuple[Bounds, Any]:
         def work() -> tuple[Bounds, Any]:
-            bounds = independent(*self.sides(metric))
+            bounds = independent(*self.sides(metric), self.correlations(metric))
             p_values = bounds.p_value(self.whole.level)
             if self.reference is not None:
                 p_values[self.reference] = np.nan

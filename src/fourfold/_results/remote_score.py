@@ -117,7 +117,9 @@ class RemoteScoreResult(ScoreResult):
 def _linearise(result: ScoreResult, metric: Metric) -> None:
     if isinstance(metric, ScoreMetric):
         with suppress(UndefinedError):
-            metric.linear(result.ranking, result.context.prevalence)
+            # The intervals of probabilities also go by their squared errors.
+            for each in [metric, *[SCORE_METRICS["brier"]] * metric.needs_probabilities]:
+                each.linear(result.ranking, result.context.prevalence)
 
 
 class RemoteGroups(ScoreGroups):

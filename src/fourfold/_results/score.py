@@ -14,15 +14,16 @@ from fourfold._core.document import Document
 from fourfold._core.errors import InputError, option
 from fourfold._core.estimate import Estimate, Note
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
+from fourfold._formulas.linear import UndefinedError
 from fourfold._formulas.metric import Metric
 from fourfold._formulas.score_metrics import ROC_AUC, SCORE_METRICS, ScoreMetric
+from fourfold._inference import overlap
 from fourfold._inference.bounds import Bounds, Level, Limits
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._inputs.values import choice, positive_number
 from fourfold._results.base import Record, Result, entries
 from fourfold._results.binary import BinaryResult, Counts, GroupSummary, labels_entry, risks_of
 from fourfold._results.context import Context, View
-from fourfold._results.export import frame
 from fourfold._results.groups import Groups
 from fourfold._summaries.grid import grid_of, remainder
 from fourfold._summaries.labels import LabelSummary
@@ -107,9 +108,10 @@ class ScoreResult(Result):
             raise InputError(f"This result has no counts: {_NEEDS_THRESHOLD.format(option('threshold'))}")
         return self.cut.counts
 
-    def at(self, threshold: float) -> BinaryResult:
+    def at(self, threshold: float | str | Threshold) -> BinaryResult:
         """The yes/no result when scores from this one on count as positive."""
-        chosen = self._choose(threshold_rule(threshold, self.context.costs))
+        given = threshold.value if isinstance(threshold, Threshold) else threshold
+        chosen = self._choose(threshold_rule(given, self.context.costs))
         metrics = tuple(name for name in self.context.metrics or () if not SCORE_METRICS.declared(name))
         return self._binary(chosen, replace(self.context, metrics=metrics or None, rules=()))
 
@@ -208,19 +210,17 @@ class ScoreResult(Result):
         if name == "precision-recall":
             return curves.precision_recall(self.ranking, prevalence)
         if name == "thresholds":
-            asked = [each for each in map(TABLE_METRICS.find, self.context.metrics or ()) if each]
+            asked = [
+                TABLE_METRICS[each]
+                for each in self.context.metrics or ()
+                if TABLE_METRICS.declared(each) or each not in self
+            ]
             return curves.by_threshold(self.ranking, asked or TABLE_METRICS.usual(), prevalence)
         if not self.are_probabilities:
             raise InputError(f"There is no calibration curve: {_NEEDS_PROBABILITIES}")
         if prevalence is not None and not all(self.ranking.cases):
             raise InputError("There is no calibration curve at a stated prevalence without cases of both classes.")
         return curves.calibration(self.estimates, smooth=name == "calibration-smooth")
-
-    def curve(self, name: str, at: Iterable[Any] | None = None, library: str = "pandas") -> Any:
-        """A curve as a frame: "roc", "precision-recall", "thresholds" (every metric at every threshold),
-        "calibration", "calibration-smooth", "net-benefit" (`at` some risks) or "prevalence" (`at` some prevalences).
-        """
-        return frame(self.curve_columns(name, at), library)
 
     # Output.
 
@@ -229,6 +229,8 @@ class ScoreResult(Result):
             yield from notes.auc_below_half(self.estimate(ROC_AUC).value, self.ranking.lower)
         if self.threshold and self.threshold.rule:
             yield notes.threshold_from_same_data(corrected=self.threshold.rule in Optimum.GOALS)
+        if self.cut is not None and isinstance(self.rule, int | float):
+            yield from notes.threshold_beyond_scores(*self.cut.counts)
         if self.cut is None or self.context.metrics is not None:
             yield from super()._own_notes()
         else:
@@ -287,6 +289,23 @@ class ScoreGroups(Groups):
         if self.whole.cut and self.whole.cut.grouping and isinstance(metric, TableMetric):
             return self.whole.cut.grouping.sides(metric)
         return super().sides(metric)
+
+    def correlations(self, metric: Metric) -> Any:
+        if self.whole.cut and self.whole.cut.grouping and isinstance(metric, TableMetric):
+            return self.whole.cut.grouping.correlations(metric)
+        assert isinstance(metric, ScoreMetric)
+        if self.whole.ranking.design.cluster is None or metric.linearised is None:
+            return 0.0
+        return np.array([self._correlation(group, metric) for group in range(len(self.names))])
+
+    def _correlation(self, group: int, metric: ScoreMetric) -> float:
+        rankings = [each.ranking for each in (self.member(group), self.other(group))]
+        if rankings[1].design.cluster is None:
+            return 0.0
+        try:
+            return overlap.of_scores(*((each, metric.linear(each, self.whole.context.prevalence)) for each in rankings))
+        except UndefinedError:
+            return 0.0
 
     def is_minor(self, group: int) -> bool:
         return bool(self.sizes[group] < self.sizes.sum() / 10)

@@ -77,6 +77,8 @@ class ClusterCells:
             everywhere = self._moments(self.background, codes, np.zeros_like(codes), 1)
             replaced = self._moments(self.background[:, self.cluster], self.cluster, self.table, self.tables)
             products, patterns = products + everywhere[0] - replaced[0], patterns + everywhere[1] - replaced[1]
+        # A code that no row has is no cluster.
+        patterns[0] = 0
         return ClusterMoments(products, patterns)
 
     def _moments(self, totals: Array, cluster: Array, table: Array, tables: int) -> tuple[Array, Array]:

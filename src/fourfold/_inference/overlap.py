@@ -1,0 +1,65 @@
+"""How a group's estimate and that of other rows err together, when clusters have rows on both sides."""
+
+from typing import Any
+
+import numpy as np
+
+from fourfold._core.arrays import Array, quotient
+from fourfold._formulas.cells import TableMetric
+from fourfold._formulas.linear import Linear
+from fourfold._inference.tables import TableEstimates
+from fourfold._summaries.ranking import Ranking
+from fourfold._summaries.table import ClusterCells
+
+
+def of_tables(metric: TableMetric, own: TableEstimates, other: TableEstimates) -> Any:
+    """For each of the `own` tables: with the same table of `other`, or with its only one."""
+    ours, theirs = own.tables.by_cluster, other.tables.by_cluster
+    if not (isinstance(ours, ClusterCells) and isinstance(theirs, ClusterCells)):
+        return 0.0
+    beside, slopes = theirs.totals, _slopes(metric, other)
+    if theirs.tables == 1:
+        beside = np.zeros((4, max(ours.cluster.max(), theirs.cluster.max(initial=0)) + 1))
+        beside[:, theirs.cluster] = theirs.totals
+        beside = beside[:, ours.cluster]
+    a = (_slopes(metric, own)[:, ours.table] * ours.totals).sum(0)
+    b = (np.broadcast_to(slopes, (4, ours.tables))[:, ours.table] * beside).sum(0)
+    copies = 1 if ours.copies is None else ours.copies[ours.cluster]
+    sums = (np.bincount(ours.table, each, ours.tables) for each in (a * b / copies, a * a / copies, a**4 / copies**3))
+    return _shrunk(np.einsum("it,ijt,jt->t", slopes, theirs.moments.products, slopes), *sums)
+
+
+def _slopes(metric: TableMetric, estimates: TableEstimates) -> Array:
+    """The metric's gradient in each cell, centred so that more cases of the same mix move nothing."""
+    cells = estimates.tables.cells
+    steps = 1e-5 * cells[:, None] * np.eye(4)[..., None]
+    with np.errstate(all="ignore"):
+        up, down = (metric.at(cells[:, None] + sign * steps, estimates.prevalence) for sign in (1, -1))
+        slopes = np.nan_to_num((up - down) / (2e-5 * cells), posinf=0, neginf=0)
+    return np.asarray(slopes - quotient((slopes * cells).sum(0), cells.sum(0)))
+
+
+def of_scores(own: tuple[Ranking, Linear], other: tuple[Ranking, Linear]) -> float:
+    designs = [side.design for ranking, _ in (own, other) for side in ranking.sides]
+    clusters = max(int(design.cluster.max(initial=0)) + 1 for design in designs if design.cluster is not None)
+
+    def influences(ranking: Ranking, linear: Linear) -> Any:
+        parts = zip(ranking.sides, linear.values, linear.scales, np.nan_to_num(linear.centres), strict=True)
+        return sum(
+            side.design.per_cluster(
+                side.design.totals() * scale * (values(slice(0, len(side.scores))) - centre), clusters
+            )
+            for side, values, scale, centre in parts
+        )
+
+    with np.errstate(all="ignore"):
+        a, b = influences(*own), influences(*other)
+        return float(_shrunk((b * b).sum(), (a * b).sum(), (a * a).sum(), (a**4).sum()))
+
+
+def _shrunk(other_variance: Any, covariance: Any, variance: Any, fourth: Any) -> Any:
+    """The correlation. A positive one narrows the interval, so it is believed only as far as many clusters show it."""
+    with np.errstate(all="ignore"):
+        correlation, carriers = covariance / np.sqrt(variance * other_variance), variance**2 / fourth
+        believed = np.where(correlation > 0, correlation * carriers / (carriers + 10), correlation)
+    return np.clip(np.nan_to_num(believed, posinf=0, neginf=0), -1, 1)
