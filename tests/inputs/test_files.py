@@ -12,11 +12,15 @@ import threading
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from inputs.reading import as_list, columns, lists, wanted
 
+import fourfold as ff
 from fourfold._core.errors import InputError
 from fourfold._inputs.columns import FileOptions
 from fourfold._inputs.files import Source, copy_rows, open_table, scan, separated
@@ -244,3 +248,68 @@ def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(InputError, match="XFD1048576"):
         columns(tmp_path / "a.xlsx", truth="y")
+
+
+@pytest.mark.parametrize("limit", [None, "1kB"])
+def test_float16_in_parquet_meets_a_threshold_in_its_own_precision(tmp_path, limit):
+    # As float16, 0.2 is 0.19995.
+    scores = np.float16([0.2, 0.1, 0.7, np.nan] * 9)
+    table = pa.table({"nested": [{"s": 1.0}] * 36, "y": [1, 0, 1, 0] * 9, "s": scores})
+    pq.write_table(table, path := tmp_path / "a.parquet")
+    found = ff.evaluate("y", score="s", data=path, threshold=0.2, missing="drop", memory_limit=limit)
+    assert (found.sensitivity.value, found.specificity.value) == (1, 1)
+    assert lists(path, by="s")[0][:4] == [0.2, 0.1, 0.7, None]
+
+
+def test_a_folder_of_float16_and_float32_keeps_the_finer(tmp_path):
+    for name, scores in ("a", np.float16([0.5])), ("b", np.float32([0.2])):
+        pq.write_table(pa.table({"s": scores}), tmp_path / f"{name}.parquet")
+    assert lists(tmp_path, score="s") == [[0.5, float(np.float32(0.2))]]
+
+
+@pytest.mark.parametrize(
+    ("ending", "name"),
+    [
+        *((ending, name) for ending in ("xlsx", "parquet") for name in ("separator", "encoding")),
+        ("jsonl", "separator"),
+        ("csv", "sheet"),
+    ],
+)
+def test_an_option_that_the_format_lacks_is_refused(tmp_path, ending, name):
+    (text := tmp_path / "clean").write_text(CLEAN)
+    copy_rows(text, wanted(**ASKED), FileOptions(), [0], ("row", [1]), path := tmp_path / f"a.{ending}")
+    with pytest.raises(InputError, match=f"{name}.* is for"):
+        columns(path, {name: {"separator": ";", "encoding": "cp1252", "sheet": "one"}[name]}, **ASKED)
+
+
+@pytest.mark.parametrize("names", [["y", "s"], ("y", "s")])
+@pytest.mark.parametrize("name", ["cluster", "weight", "count"])
+def test_several_names_where_one_is_taken(tmp_path, name, names):
+    (path := tmp_path / "a.csv").write_text(CLEAN)
+    for data in path, pd.read_csv(path):
+        with pytest.raises(InputError, match=f"{name}.* takes one column"):
+            ff.evaluate("y", score="s", data=data, **{name: names})
+
+
+def test_formulas_without_a_saved_value_are_refused_in_the_columns_asked_for(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    book.active["B9"] = "=1+1"
+    sheet = book.create_sheet("Q&A")
+    for row in [["=1+1"], ["y", "s", "other"], ["yes", 0.9, "=B3"], ["no", 0.4], ["no", 1], [None, None, "=B6"]]:
+        sheet.append(row)
+    book.save(path)
+    assert lists(path, **ASKED) == EXPECTED
+    sheet.append(["=A3", "=B3"])
+    book.save(path)
+    with pytest.raises(InputError, match=r"formula in 'y' \(cell A7 of sheet 'Q&A'\) has no saved value"):
+        columns(path, **ASKED)
+
+
+def test_formulas_count_with_their_saved_value(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["y", "s"])
+        sheet.write_formula(1, 0, '="yes"', None, "yes")
+        sheet.write_formula(1, 1, "=1/2", None, 0.5)
+        sheet.write_formula(2, 0, '=" "', None, " ")
+    assert lists(path, **ASKED) == [["yes"], [0.5]]

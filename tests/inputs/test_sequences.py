@@ -122,7 +122,9 @@ def test_frames_are_read_by_name(make):
     frame = make({" Actual": ["a", "b"], "y_score": [0.5, None], "x": [1, 2], "X": [3, 4]})
     assert lists(frame, truth="actual", score="X", by="X") == [["a", "b"], [3, 4], [3, 4]]
     either = [Wanted("predicted", "labels", None, True), Wanted("score", "numbers", None, True)]
-    truth, predicted, score = read([Wanted("truth", "labels", None), *either], frame, FileOptions(), tally=False).columns
+    truth, predicted, score = read(
+        [Wanted("truth", "labels", None), *either], frame, FileOptions(), tally=False
+    ).columns
     assert (as_list(truth), predicted, as_list(score)) == (["a", "b"], None, [0.5, None])
     for name, cause in [("y_scor", "Did you mean 'y_score'"), (" x", "several"), ([1, 0], "name of a column")]:
         with pytest.raises(InputError, match=cause):

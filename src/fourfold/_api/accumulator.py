@@ -10,7 +10,7 @@ import numpy as np
 from fourfold._analyses import notes
 from fourfold._api.build import build
 from fourfold._api.evaluation import Direction, Names
-from fourfold._api.options import declared_of, settled
+from fourfold._api.options import declared_of, refuse_indeterminate_scores, settled
 from fourfold._api.study import Asked, study_of
 from fourfold._core import wording
 from fourfold._core.arrays import Array
@@ -118,6 +118,8 @@ class Accumulator:
         """Adds a batch, in place. It may be empty or hold one class. If it is refused, nothing has changed."""
         if (predicted is None) == (score is None):
             raise InputError(f"Give each batch either {option('predicted')} labels or a {option('score')}.")
+        if score is not None:
+            refuse_indeterminate_scores(self._options)
         role = "predicted" if score is None else "score"
         wanted = _wanted(role, truth, predicted if score is None else score)
         if all(_is_empty(each) for each in (truth, predicted, score, weight, count) if each is not None):

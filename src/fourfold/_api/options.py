@@ -80,7 +80,13 @@ def file_options_of(options: Options) -> FileOptions:
             raise InputError(f"{option(name, value)} is for reading a file, but {option('data')} is not a path.")
     censored = values.choice("censored", options.get("censored") or "raise", ("raise", "bound"))
     sheet, separator, encoding, memory = (None if value is None else str(value) for value in given.values())
-    return FileOptions(sheet, separator, encoding, "bound" if censored == "bound" else "raise", memory)
+    classes = [label for name in ("positive", "negative", "labels") for label in values.several(options.get(name))]
+    declared = {"truth": classes, "predicted": [*classes, *values.several(options.get("indeterminate"))]}
+    return FileOptions(sheet, separator, encoding, "bound" if censored == "bound" else "raise", memory, declared)
+
+
+def refuse_indeterminate_scores(options: Options) -> None:
+    refuse_unused(options, {"indeterminate": None}, f"is for {option('predicted')} labels: a score has none.")
 
 
 def refuse_unused(options: Options, names: Mapping[str, object], reason: str) -> None:

@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fourfold._analyses import notes
-from fourfold._api.options import Options, context_of, declared_of, file_options_of, refuse_unused
+from fourfold._api.options import (
+    Options,
+    context_of,
+    declared_of,
+    file_options_of,
+    refuse_indeterminate_scores,
+    refuse_unused,
+)
 from fourfold._core.arrays import Array
 from fourfold._core.design import Design
 from fourfold._core.errors import InputError, option, shown
@@ -78,6 +85,8 @@ def read_study(options: Options, predicted: Sequence[object] = (), scores: Seque
     wanted += [Wanted("score", "numbers", each) for each in scores]
     if not predicted and not scores:
         wanted += _conventional(options)
+    if any(each.role == "score" and not each.optional for each in wanted):
+        refuse_indeterminate_scores(options)
     group_columns = _group_columns(options.get("by"), data)
     wanted += [Wanted("by", "labels", each) for _, each in group_columns]
     wanted += [Wanted(role, kind, options[role]) for role, kind in _DESIGN.items() if options.get(role) is not None]
@@ -125,6 +134,8 @@ def study_of(asked: Asked, wanted: Sequence[Wanted], found: Columns, by_names: S
 def _conventional(options: Options) -> list[Wanted]:
     if options.get("threshold") is not None:
         return [Wanted("score", "numbers", None)]
+    if options.get("indeterminate") is not None:
+        return [Wanted("predicted", "labels", None)]
     return [Wanted("predicted", "labels", None, optional=True), Wanted("score", "numbers", None, optional=True)]
 
 

@@ -1,7 +1,7 @@
 """Checked columns: what every reader of sequences, frames and files hands over."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -82,6 +82,8 @@ class FileOptions:
     encoding: str | None = None
     censored: Literal["raise", "bound"] = "raise"
     memory_limit: str | None = None
+    declared: Mapping[str, Sequence[object]] = field(default_factory=dict)
+    """By role, the labels that the user named. In such a column they are classes, even a word such as N/A."""
 
 
 @dataclass(frozen=True, slots=True)

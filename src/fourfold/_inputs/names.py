@@ -72,13 +72,22 @@ def _matches(wanted: Wanted, names: Sequence[object]) -> list[int]:
     source = wanted.source
     if source is None:
         spellings = CONVENTIONAL.get(wanted.role, ())
-    elif hasattr(source, "__len__") and not isinstance(source, str | tuple):
-        raise InputError(f"With {option('data')}, {option(wanted.role)} takes the name of a column, not its values.")
+    elif _is_several(source, names):
+        raise InputError(
+            f"With {option('data')}, {option(wanted.role)} takes one column. Give the name of a column, not its values"
+            " or several names."
+        )
     elif exact := [at for at, name in enumerate(names) if isinstance(name, type(source)) and name == source]:
         return exact
     else:
         spellings = (loosely(source),)
     return [at for at, name in enumerate(names) if loosely(name) in spellings]
+
+
+def _is_several(source: object, names: Sequence[object]) -> bool:
+    if isinstance(source, tuple):  # One name, where pandas has several levels of them.
+        return not any(isinstance(name, tuple) for name in names)
+    return hasattr(source, "__len__") and not isinstance(source, str)
 
 
 def _is_alternative(wanted: Wanted) -> bool:

@@ -56,8 +56,11 @@ class _Spelling:
     ambiguous: bool
 
 
-def is_missing_text(value: object) -> bool:
-    return isinstance(value, str) and value.strip().lower() in MISSING_TEXTS
+def is_missing_text(value: object, declared: Iterable[object] = ()) -> bool:
+    """Whether a file's cell is empty, or has a word for a missing value that is no `declared` label."""
+    if not isinstance(value, str) or (word := value.strip().lower()) not in MISSING_TEXTS:
+        return False
+    return all(word != str(label).strip().lower() for label in declared)
 
 
 def id_text(value: object) -> str:

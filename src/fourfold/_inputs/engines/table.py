@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import and_
 from typing import Any
 
@@ -71,7 +71,7 @@ class Table:
                 fields.append(None)
                 continue
             key, dtype = next(types)
-            label = _float32_label if dtype == nw.Float32 else plain
+            label = partial(_float_label, np.dtype(str(dtype).lower()).type) if dtype.is_float() else plain
             fields.append(Field(each, name, key, dtype, label, lambda _: _NO_ORDER))
         return cls(frame.select(_cleaned(each).alias(each.key) for each in fields if each), backend, fields)
 
@@ -122,8 +122,8 @@ def _cleaned(field: Field) -> nw.Expr:
     return nw.when(text.str.contains(ID_WITH_ZEROS)).then(text.str.replace_all(r"\.0+$", "")).otherwise(text)
 
 
-def _float32_label(value: float | None) -> object:
-    return None if value is None else plain(np.float32(value))
+def _float_label(precision: type[np.floating[Any]], value: float | None) -> object:
+    return None if value is None else plain(precision(value))
 
 
 def number(value: float) -> nw.Expr:

@@ -24,16 +24,25 @@ from fourfold._inputs.text import is_missing_text
 
 # With the copies that sorting and intervals make.
 _BYTES_PER_ROW = {"labels": 16, "numbers": 64, "keys": 96}
+_CALLED = {"workbook": "a workbook", "parquet": "Parquet", "json": "JSON", "text": "separated text"}
+_ONLY_FOR = {
+    "sheet": (("workbook",), "workbooks"),
+    "separator": (("text",), "separated text, such as CSV"),
+    "encoding": (("text", "json"), "text files"),
+}
 _SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|NAME\?|GETTING_DATA|(NULL|NUM|REF|VALUE|SPILL|CALC)!)|Err:5\d\d")
 
 
 def open_table(source: Source, wanted: Sequence[Wanted], options: FileOptions) -> Grid | Streamed:
     with source.reading(options.encoding):
         form = source.format(options.encoding)
+        for name, (forms, purpose) in _ONLY_FOR.items():
+            if form not in forms and getattr(options, name) is not None:
+                raise InputError(
+                    f"{option(name)} is for {purpose}, and {source.name} is {_CALLED[form]}. Leave it out."
+                )
         if form == "workbook":
             return open_workbook(source, wanted, options)
-        if options.sheet is not None:
-            raise InputError(f"{option('sheet')} is for workbooks, and {source.name} is not one.")
         if form == "parquet":
             return Parquet(source, options)
         if form == "json":
@@ -77,7 +86,8 @@ def _bytes_needed(scan: Scan) -> int:
 def _cells(grid: Grid, at: int, wanted: Wanted, options: FileOptions) -> Column:
     codes, distinct = encode_objects(np.fromiter((row[at] for row in grid.rows), object, len(grid.rows)))
     _refuse_errors(grid.names[at], distinct, lambda code: grid.place(int((codes == code).argmax()), at))
-    values = Values(codes, None, [None if is_missing_text(cell) else as_typed(cell) for cell in distinct])
+    declared = options.declared.get(wanted.role, ())
+    values = Values(codes, None, [None if is_missing_text(cell, declared) else as_typed(cell) for cell in distinct])
     return column_of(values, wanted, grid.names[at], lambda row: grid.place(row, at), options.censored, grid.commas)
 
 

@@ -30,9 +30,27 @@ class Parquet(Streamed):
             # DuckDB renames the second of "a" and "A" to "A_1".
             true = set(self.engine.values(f"select name from parquet_schema({self._paths})"))
             self.names = [name if name in true else re.sub(r"(_\d+)+$", "", name) for name in self.names]
+        if "FLOAT" in self.types:
+            self.halves = self._halves()
         self._columns = [f"#{at + 1}" for at in range(len(self.names))]
         if self.source.path.is_dir():
             self._add_partitions()
+
+    def _halves(self) -> list[int]:
+        """A column that some file of a folder holds more precisely is not among them."""
+        schema = f"select name, num_children, logical_type from parquet_schema({self._paths})"
+        is_half: dict[str, bool] = {}
+        # Each file's schema is a tree, listed depth first. This has the children still to come on each open level.
+        left: list[int] = []
+        for name, children, logical in self.engine.rows(schema):
+            if len(left) == 1:
+                is_half[name] = is_half.get(name, True) and "Float16" in str(logical)
+            if left:
+                left[-1] -= 1
+            left.append(children or 0)
+            while left and not left[-1]:
+                left.pop()
+        return [at for at, name in enumerate(self.names) if is_half.get(name)]
 
     def select(self) -> str:
         columns = ", ".join(f"{column} as c{at}" for at, column in enumerate(self._columns))

@@ -15,6 +15,7 @@ import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError, shown
+from fourfold._inputs.codes import plain
 from fourfold._inputs.columns import MOST_LABELS, Column, Columns, FileOptions, Labels, Wanted, too_many
 from fourfold._inputs.files.engine import exact_path, literal
 from fourfold._inputs.files.tables import Streamed
@@ -204,7 +205,11 @@ class Scan:
             cases = f" when {position} is not null then {position}"
         absent = len(present) if None in seen else _NEW_LABEL
         sql = f"(case{cases} when {column} is null then {absent} else {_NEW_LABEL} end)"
-        labels = [None if is_missing_text(each) else float(each) if fractional else each for each in present]
+        if fractional:
+            labels = [plain(np.float16(each) if at in self.table.halves else float(each)) for each in present]
+        else:
+            declared = self.options.declared.get(wanted.role, ())
+            labels = [None if is_missing_text(each, declared) else each for each in present]
         labels += [None] * (None in seen)
         return Typed(f"{sql}::{'utinyint' if len(labels) <= 256 else 'usmallint'}", labels)
 
@@ -264,7 +269,8 @@ class Scan:
         name = self.table.names[at]
         if wanted.kind == "labels":
             return Labels(name, array, typed.labels, lambda code: self.locate(f"{typed.sql} = {code}", at))
-        values = Values(np.asarray(array), np.ma.getmaskarray(array) if hasattr(array, "mask") else None)
+        numbers = np.asarray(array, np.float16 if at in self.table.halves else None)
+        values = Values(numbers, np.ma.getmaskarray(array) if hasattr(array, "mask") else None)
         return column_of(values, wanted, name, lambda row: self.table.place(row, at), self.options.censored)
 
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import narwhals as nw
+
 from fourfold._inputs.columns import Columns, Wanted
 from fourfold._inputs.engines.backends import DuckDB, Row
 from fourfold._inputs.engines.survey import survey
@@ -32,7 +34,8 @@ def stream(scan: Scan, wanted: Sequence[Wanted]) -> Columns:
 
     def in_file(field: Field, at: int, column: Typed) -> Field:
         label = column.labels.__getitem__ if field.wanted.kind == "labels" else field.label
-        return replace(field, label=label, place=partial(_place, scan, at, column))
+        dtype = nw.Float16() if at in file.halves else field.dtype
+        return replace(field, dtype=dtype, label=label, place=partial(_place, scan, at, column))
 
     fields = [
         None if field is None or at is None else in_file(field, at, next(typed))

@@ -1,7 +1,7 @@
 """The two forms that an opened file takes: cells in memory, or a query that DuckDB streams."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -32,6 +32,8 @@ class Streamed(ABC):
     names: list[str]
     types: list[str]
     """DuckDB's name for the type of each column."""
+    halves: Collection[int] = ()
+    """The columns of 16-bit floats, which DuckDB widens to FLOAT."""
     commas: Commas = "unknown"
     separator: str = ","
     has_empty_rows = False

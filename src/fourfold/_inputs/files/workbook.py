@@ -1,6 +1,5 @@
 """Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -11,9 +10,8 @@ from fourfold._core.errors import InputError, listed, option, printable, shown, 
 from fourfold._inputs.columns import FileOptions, Wanted
 from fourfold._inputs.files.source import Source
 from fourfold._inputs.files.tables import Grid
-from fourfold._inputs.names import MOST_TITLE_ROWS, is_header, loosely, no_header
-
-MOST_CELLS = 100_000_000
+from fourfold._inputs.files.xlsx import cell_name, refuse_vast_sheets, unsaved_formulas
+from fourfold._inputs.names import MOST_TITLE_ROWS, find_columns, is_header, loosely, no_header
 
 
 def open_workbook(source: Source, wanted: Sequence[Wanted], options: FileOptions) -> Grid:
@@ -32,9 +30,16 @@ def open_workbook(source: Source, wanted: Sequence[Wanted], options: FileOptions
     cells = sheets[name]
     kept = [at for at in range(header + 1, len(cells)) if _is_filled(cells[at])]
     where = f" of sheet {shown(name)}" if len(sheets) > 1 else ""
+    used = find_columns(wanted, tops[name][header])
+    for row, column in unsaved_formulas(source, name):
+        if row > header and column in used:
+            raise InputError(
+                f"The formula in {shown(tops[name][header][column])} (cell {cell_name(row, column)}{where}) has no"
+                " saved value. To calculate it, open the workbook in a spreadsheet program and save it."
+            )
 
     def place(row: int, column: int) -> str:
-        return f"cell {_letters(column)}{kept[row] + 1}{where}"
+        return f"cell {cell_name(kept[row], column)}{where}"
 
     return Grid(tops[name][header], [cells[at] for at in kept], place)
 
@@ -48,7 +53,7 @@ def _sheets(source: Source, chosen: str | None) -> dict[str, list[list[Any]]]:
     from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
 
     try:
-        _refuse_vast_sheets(source)
+        refuse_vast_sheets(source)
         with source.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             names = names if chosen is None else [_named(str(chosen), names)]
@@ -69,33 +74,6 @@ def _sheets(source: Source, chosen: str | None) -> dict[str, list[list[Any]]]:
         ) from error
 
 
-def _refuse_vast_sheets(source: Source) -> None:
-    """calamine holds the whole rectangle around a sheet's values, and ends the process if that does not fit."""
-    if source.start(2) != b"PK":
-        return
-    with zipfile.ZipFile(source.path) as archive:
-        for part in archive.infolist():
-            if not re.fullmatch(r"xl/worksheets/[^/]*\.xml", part.filename) or part.flag_bits & 1:
-                continue
-            with archive.open(part) as sheet:
-                stated = re.search(rb'dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"', sheet.read(4096))
-            if stated and _width(stated[1]) * int(stated[2]) <= MOST_CELLS:
-                continue
-            # The stated size also counts cells that only have a format.
-            filled = re.findall(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>/]*><(?!/)', archive.read(part))
-            width = max(map(_width, {letters for letters, _ in filled}), default=0)
-            height = max((int(row) for _, row in filled), default=0)
-            if width * height > MOST_CELLS:
-                raise InputError(
-                    f"A sheet reaches to cell {_letters(width - 1)}{height}, past the limit of {MOST_CELLS:,} cells."
-                    " Delete stray cells, or save the table as CSV."
-                )
-
-
-def _width(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-
-
 def _named(chosen: str, names: list[str]) -> str:
     fits = [name for name in names if name == chosen] or [name for name in names if loosely(name) == loosely(chosen)]
     if len(fits) != 1:
@@ -112,7 +90,3 @@ def _top_rows(cells: list[list[Any]]) -> dict[int, list[str]]:
 
 def _is_filled(row: list[Any]) -> bool:
     return any(not isinstance(cell, str) or cell.strip() for cell in row)
-
-
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
