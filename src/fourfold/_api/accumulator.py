@@ -21,12 +21,13 @@ from fourfold._inputs import values
 from fourfold._inputs.batches import Batch, ScoreTypes, join
 from fourfold._inputs.classes import name_of
 from fourfold._inputs.columns import MOST_LABELS, Columns, FileOptions, Labels, Numbers, Wanted, too_many
+from fourfold._inputs.polarity import SIDE_OPTIONS
 from fourfold._inputs.sequences import read_sequences
 from fourfold._inputs.state import damaged, read_state, write_state
 from fourfold._inputs.usable import MOST_CASES, DesignColumns, cases_by_code, too_many_cases, usable_rows
 from fourfold._results.context import RowCounts
 
-_LABEL_OPTIONS = ("positive", "negative", "indeterminate", "labels")
+_LABEL_OPTIONS = (*SIDE_OPTIONS.values(), "labels")
 _SUMS = ("cases", "weights", "squares", "repeats")
 
 

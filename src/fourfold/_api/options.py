@@ -9,11 +9,10 @@ from fourfold._core.errors import InputError, option, shown
 from fourfold._core.policy import INTERVALS, Policy
 from fourfold._inputs import values
 from fourfold._inputs.columns import FileOptions
-from fourfold._inputs.polarity import Declared
+from fourfold._inputs.polarity import SIDE_OPTIONS, Declared
 from fourfold._results.base import Result
 from fourfold._results.context import Context
 from fourfold._results.score import costs_of
-from fourfold._summaries.rows import INDETERMINATE, NEGATIVE, POSITIVE
 
 Options = Mapping[str, Any]
 """A public function's arguments by name. One that is absent has its default."""
@@ -62,15 +61,14 @@ def names_of(name: str, given: object) -> tuple[str, ...] | None:
 
 
 def declared_of(options: Options) -> Declared:
-    sides = {POSITIVE: "positive", NEGATIVE: "negative", INDETERMINATE: "indeterminate"}
-    given = {name: values.several(options.get(name)) for name in (*sides.values(), "labels")}
+    given = {name: values.several(options.get(name)) for name in (*SIDE_OPTIONS.values(), "labels")}
     for name, labels in given.items():
         blank = any(
             each is None or not str(each).strip() or (isinstance(each, float) and each != each) for each in labels
         )
         if blank or (not labels and options.get(name) is not None):
             raise values.refusal(name, options[name], "a label or a list of labels, none of them empty")
-    return Declared.of({side: given[name] for side, name in sides.items()}, given["labels"] or None)
+    return Declared.of({side: given[name] for side, name in SIDE_OPTIONS.items()}, given["labels"] or None)
 
 
 def file_options_of(options: Options) -> FileOptions:

@@ -12,8 +12,9 @@ from fourfold._core.design import Design
 from fourfold._core.errors import InputError, option, shown
 from fourfold._inputs.classes import PAIRS, Classes, in_order, key_of, refuse_case_twins, refuse_undeclared
 from fourfold._inputs.columns import MOST_LABELS, Labels, Wanted
+from fourfold._inputs.kinds import column_of
 from fourfold._inputs.polarity import Declared
-from fourfold._inputs.sequences import as_array, column_of
+from fourfold._inputs.sequences import as_array
 from fourfold._inputs.series import library_of
 
 _COLLECTIONS = (Set, list, tuple, np.ndarray)

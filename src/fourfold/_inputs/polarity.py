@@ -20,7 +20,7 @@ from fourfold._summaries.rows import INDETERMINATE, NEGATIVE, POSITIVE
 Sides = dict[str, int]
 """By class key: `POSITIVE`, `NEGATIVE` or `INDETERMINATE`."""
 _TOTALS = ("total", "totals", "sum", "grand total")
-_OPTIONS = {POSITIVE: "positive", NEGATIVE: "negative", INDETERMINATE: "indeterminate"}
+SIDE_OPTIONS = {POSITIVE: "positive", NEGATIVE: "negative", INDETERMINATE: "indeterminate"}
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ class Declared:
                 if key not in names and keys is not None:
                     key = next((each for each in keys if each.casefold() == key.casefold()), key)
                 if sides.setdefault(key, side) != side:
-                    both = f"{option(_OPTIONS[sides[key]])} and {option(_OPTIONS[side])}"
+                    both = f"{option(SIDE_OPTIONS[sides[key]])} and {option(SIDE_OPTIONS[side])}"
                     raise InputError(f"{shown(label)} is given as both {both}. It can only be one.")
                 if keys is not None and key not in keys and side != INDETERMINATE:
-                    raise InputError(f"{option(_OPTIONS[side], label)} is not among the {option('labels')} given.")
+                    raise InputError(f"{option(SIDE_OPTIONS[side], label)} is not among the {option('labels')} given.")
                 names.setdefault(key, name_of(label))
         return cls(sides, keys, names)
 

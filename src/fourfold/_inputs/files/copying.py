@@ -1,11 +1,8 @@
 """Some of a file's rows, written to another file as they were typed."""
 
-import csv
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, time, timedelta
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,7 +13,7 @@ from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError, shown
 from fourfold._core.output import whole_file
 from fourfold._inputs.columns import FileOptions, Wanted
-from fourfold._inputs.files.engine import Engine, first_line, identifier, literal
+from fourfold._inputs.files.engine import Engine
 from fourfold._inputs.files.opening import open_table
 from fourfold._inputs.files.records import Records
 from fourfold._inputs.files.scan import Scan
@@ -24,6 +21,7 @@ from fourfold._inputs.files.separated import select_text, write_text
 from fourfold._inputs.files.source import Source
 from fourfold._inputs.files.tables import Grid, Streamed
 from fourfold._inputs.files.workbook import as_typed
+from fourfold._inputs.files.writing import write_separated, write_sheet, write_typed
 from fourfold._inputs.names import loosely
 
 _ENDINGS = (".csv", ".tsv", ".parquet", ".jsonl", ".xlsx")
@@ -60,14 +58,14 @@ def copy_rows(
         if isinstance(table, Grid):
             rows = ([*map(as_typed, table.rows[at]), more][: len(names)] for at, more in zip(*picks, strict=True))
             if ending == ".xlsx":
-                _write_sheet(draft, names, rows, numbers_in_text=source.format(options.encoding) == "text")
+                write_sheet(draft, names, rows, numbers_in_text=source.format(options.encoding) == "text")
             elif ending in (".csv", ".tsv"):
-                _write_separated(draft, separator, chain([names], rows))
+                write_separated(draft, separator, chain([names], rows))
             else:
                 engine = Engine(options.memory_limit)
                 write_text(copy := engine.scratch.file(), rows)
                 columns = [f"c{at}" if at < len(table.names) else f"c{at}::bigint" for at in range(len(names))]
-                _write_typed(engine, draft, ending, names, columns, f"({select_text(copy, len(names))})")
+                write_typed(engine, draft, ending, names, columns, f"({select_text(copy, len(names))})")
         else:
             _copy_streamed(Scan(table, wanted, options), picks, names, draft, ending, separator)
 
@@ -88,7 +86,7 @@ def _copy_streamed(
     table.attempt(number)
     ordered = f"numbered join ({picked}) using (n) order by turn"
     if ending in (".parquet", ".jsonl"):
-        _write_typed(engine, draft, ending, names, columns, ordered)
+        write_typed(engine, draft, ending, names, columns, ordered)
         return
     kinds = [*table.types, "BIGINT"]
     kept = r"BOOLEAN|DOUBLE|DATE|TIMESTAMP|DECIMAL\([\d,]*\)|U?(TINY|SMALL|BIG)INT|U?INTEGER"
@@ -99,73 +97,6 @@ def _copy_streamed(
     result = engine.connection.execute(f"select {', '.join(cells)} from {ordered}")
     rows: Iterator[Sequence[Any]] = (row for batch in iter(lambda: result.fetchmany(10_000), []) for row in batch)
     if ending == ".xlsx":
-        _write_sheet(draft, names, rows, numbers_in_text=True)
+        write_sheet(draft, names, rows, numbers_in_text=True)
     else:
-        _write_separated(draft, separator, chain([names], rows))
-
-
-def _write_typed(engine: Engine, draft: Path, ending: str, names: list[str], columns: list[str], rows: str) -> None:
-    import duckdb
-
-    # DuckDB wants a name for each column, and numbers repeated ones itself.
-    named = (
-        f"{each} as {identifier(name or f'column {at + 1}')}"
-        for at, (each, name) in enumerate(zip(columns, names, strict=True))
-    )
-    form = "parquet" if ending == ".parquet" else "json"
-    try:
-        engine.run(
-            f"copy (select {', '.join(named)} from {rows}) to {literal(str(draft))} (format {form}, use_tmp_file false)"
-        )
-    except duckdb.Error as error:
-        raise InputError(f"Cannot write the rows: {first_line(error)}.") from error
-
-
-def _write_separated(draft: Path, separator: str, rows: Iterable[Sequence[Any]]) -> None:
-    with draft.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter=separator).writerows(rows)
-
-
-def _write_sheet(draft: Path, names: list[str], rows: Iterable[Sequence[Any]], *, numbers_in_text: bool) -> None:
-    from xlsxwriter import Workbook
-
-    with draft.open("wb") as file, Workbook(file, {"remove_timezone": True}) as book:
-        sheet = book.add_worksheet()
-        dates = {
-            kind: book.add_format({"num_format": pattern})
-            for kind, pattern in [(date, "yyyy-mm-dd"), (time, "hh:mm:ss"), (timedelta, "[h]:mm:ss")]
-        }
-        moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-
-        def write(row: int, column: int, cell: Any) -> Any:
-            if isinstance(cell, bool):
-                return sheet.write_boolean(row, column, cell)
-            if isinstance(cell, date | time | timedelta):
-                return sheet.write_datetime(row, column, cell, dates.get(type(cell), moment))
-            text = str(cell)
-            if row and (numbers_in_text or isinstance(cell, int | float | Decimal)) and _survives_as_number(text):
-                return sheet.write_number(row, column, _Exact(text))
-            # write_string never makes a formula or a link.
-            return sheet.write_string(row, column, text)
-
-        for row, cells in enumerate(chain([names], rows)):
-            for column, cell in enumerate(cells):
-                if cell is not None and cell != "" and write(row, column, cell):
-                    raise InputError(
-                        f"{shown(cell)} in {shown(names[column])} does not fit a sheet. Write a .csv file."
-                    )
-
-
-def _survives_as_number(text: str) -> bool:
-    """Not so 00123, 4.10, or an id of more digits than a float holds."""
-    if not re.fullmatch(r"-?[0-9][0-9.]*(e[+-][0-9]+)?", text) or text.count(".") > 1:
-        return False
-    value = float(text)
-    return text in (repr(value), f"{value:.15g}")
-
-
-class _Exact(float):
-    """XlsxWriter would keep 16 digits of a number, and a float can need 17."""
-
-    def __format__(self, spec: str) -> str:
-        return repr(float(self)).removesuffix(".0")
+        write_separated(draft, separator, chain([names], rows))

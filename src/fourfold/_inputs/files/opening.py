@@ -17,8 +17,8 @@ from fourfold._inputs.files.separated import open_text
 from fourfold._inputs.files.source import Source
 from fourfold._inputs.files.tables import Grid, Streamed
 from fourfold._inputs.files.workbook import as_typed, open_workbook
+from fourfold._inputs.kinds import column_of
 from fourfold._inputs.names import find_columns
-from fourfold._inputs.sequences import column_of
 from fourfold._inputs.series import Values
 from fourfold._inputs.text import is_missing_text
 

@@ -1,59 +1,30 @@
-"""The wanted columns of a streamed file, cleaned and typed in SQL.
+"""The passes over a streamed file that fetch its wanted columns.
 
-Python judges a column's distinct labels and odd numbers, by the rules that hold for any other input, and SQL applies
-the verdicts. The first rows nearly always show all that there is to judge, so one pass is enough. A value that they did
-not foresee stops that pass, and the whole file is surveyed.
+The first rows nearly always show all that there is to judge, so one pass is enough. A value that they did not foresee
+stops that pass, and the whole file is surveyed.
 """
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import count
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from fourfold._core.arrays import Array
-from fourfold._core.errors import InputError, shown
-from fourfold._inputs.codes import plain
-from fourfold._inputs.columns import MOST_LABELS, Column, Columns, FileOptions, Labels, Wanted, too_many
+from fourfold._core.errors import InputError
+from fourfold._inputs.columns import Column, Columns, FileOptions, Labels, Wanted
 from fourfold._inputs.files.engine import exact_path, literal
 from fourfold._inputs.files.tables import Streamed
+from fourfold._inputs.files.verdicts import SPACES, UNFORESEEN, Judge, Typed
+from fourfold._inputs.kinds import column_of
 from fourfold._inputs.names import find_columns
-from fourfold._inputs.sequences import column_of
 from fourfold._inputs.series import Values
-from fourfold._inputs.text import (
-    ID_WITH_ZEROS,
-    MAYBE_THOUSANDS,
-    MISSING_TEXTS,
-    WHOLE_NUMBER,
-    BadNumber,
-    is_missing_text,
-    parse_numbers,
-)
+from fourfold._inputs.text import BadNumber
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
 T = TypeVar("T")
 SAMPLED_ROWS = 20_000
-_UNFORESEEN = "error('fourfold: unforeseen value')"
-_NEW_LABEL = "error('fourfold: unforeseen label')"
-# Up to this many labels, comparing with each is faster than looking them up.
-_FEW = 8
-_INTEGERS = re.compile("U?(TINY|SMALL|BIG)INT|U?INTEGER")
-_FLOATS = ("FLOAT", "DOUBLE")
-_SPACES = literal("".join(c for c in map(chr, range(0x3001)) if c.isspace()))
-_NAMES = count()
-
-
-@dataclass(frozen=True, slots=True)
-class Typed:
-    """One wanted column as SQL over the file's columns."""
-
-    sql: str
-    labels: Sequence[Any] = ()
-    """For labels, what each code stands for; None is missing."""
 
 
 class Scan:
@@ -62,6 +33,7 @@ class Scan:
         self.places = find_columns(wanted, table.names)
         self.found = [(each, at) for each, at in zip(wanted, self.places, strict=True) if at is not None]
         self.typed: list[Typed] = []
+        self._judge = Judge(table, options, SAMPLED_ROWS)
         self._used = [f"c{at}" for at in sorted({at for _, at in self.found})]
 
     def relation(self) -> "DuckDBPyRelation":
@@ -113,8 +85,8 @@ class Scan:
         if not self.table.has_empty_rows:
             return f"({self.table.select()})"
         every = self._used if hopeful else [f"c{at}" for at in range(len(self.table.names))]
-        filled = f"trim(concat({', '.join(every)}), {_SPACES}) <> ''"
-        otherwise = _UNFORESEEN if hopeful else "false"
+        filled = f"trim(concat({', '.join(every)}), {SPACES}) <> ''"
+        otherwise = UNFORESEEN if hopeful else "false"
         first = f"{self._used[0]} between '!' and '~'"
         test = f"case when {first} then true when {filled} then true else {otherwise} end"
         return f"(from ({self.table.select()}) where {test})"
@@ -144,7 +116,7 @@ class Scan:
             # A rare class, or rows sorted by class: the numbers need no second look.
             for index, (each, at) in enumerate(self.found):
                 if each.kind == "labels":
-                    self.typed[index] = self._labels(each, at, rows)
+                    self.typed[index] = self._judge.typed(each, at, rows)
             return (again or first)(rows)
         except BadNumber:
             pass
@@ -157,12 +129,10 @@ class Scan:
         return again(self.rows())
 
     def _query(self, rows: str) -> list[Array]:
-        columns = [typed.sql for typed in self.typed]
-        for index, ((each, at), typed) in enumerate(zip(self.found, self.typed, strict=True)):
-            if each.kind == "keys" and typed.sql == _id(f"c{at}::varchar"):
-                columns[index] = self._positions(
-                    typed.sql, f"select distinct {typed.sql} as x from {rows} where x is not null"
-                )
+        columns = [
+            self._judge.ids_as_codes(typed, at, rows) if each.kind == "keys" else typed.sql
+            for (each, at), typed in zip(self.found, self.typed, strict=True)
+        ]
         return self.engine.arrays(_select(columns, rows))
 
     def _tally(self, rows: str) -> list[Array]:
@@ -175,95 +145,12 @@ class Scan:
         self.typed = []
         for each, at in self.found:
             try:
-                self.typed.append(
-                    {"labels": self._labels, "numbers": self._numbers, "keys": self._keys}[each.kind](each, at, rows)
-                )
+                self.typed.append(self._judge.typed(each, at, rows))
             except BadNumber as error:
                 if partial and error.ambiguous:
                     raise
                 place = self.locate(f"c{at}::varchar = {literal(str(error.text))}", at)
                 raise error.refusal(self.table.names[at], place) from None
-
-    def _labels(self, wanted: Wanted, at: int, rows: str) -> Typed:
-        kind = self.table.types[at]
-        if kind.endswith(("]", ")")) and not kind.startswith(("DECIMAL", "ENUM")):
-            raise InputError(f"{shown(self.table.names[at])} needs one value per row, but holds lists or records.")
-        fractional = kind.startswith((*_FLOATS, "DECIMAL"))
-        native = kind == "BOOLEAN" or _INTEGERS.fullmatch(kind)
-        column = f"c{at}" if native else f"c{at}::varchar"
-        seen = self.engine.values(f"select distinct {column} from {rows} limit {MOST_LABELS + 2}")
-        present = sorted(each for each in seen if each is not None)
-        if len(present) > MOST_LABELS:
-            raise too_many(wanted.role, self.table.names[at], present[:64])
-        texts = [str(each).lower() if native else each for each in present]
-        if len(present) <= _FEW:
-            cases = "".join(
-                f" when {column} = {text if native else literal(text)} then {code}" for code, text in enumerate(texts)
-            )
-        else:
-            position = self._positions(f"c{at}::varchar", f"select unnest([{', '.join(map(literal, texts))}])")
-            cases = f" when {position} is not null then {position}"
-        absent = len(present) if None in seen else _NEW_LABEL
-        sql = f"(case{cases} when {column} is null then {absent} else {_NEW_LABEL} end)"
-        if fractional:
-            labels = [plain(np.float16(each) if at in self.table.halves else float(each)) for each in present]
-        else:
-            declared = self.options.declared.get(wanted.role, ())
-            labels = [None if is_missing_text(each, declared) else each for each in present]
-        labels += [None] * (None in seen)
-        return Typed(f"{sql}::{'utinyint' if len(labels) <= 256 else 'usmallint'}", labels)
-
-    def _numbers(self, wanted: Wanted, at: int, rows: str) -> Typed:
-        kind = self.table.types[at]
-        if kind in _FLOATS:
-            return Typed(f"case when not isnan(c{at}) then c{at} end")
-        if kind == "BOOLEAN" or _INTEGERS.fullmatch(kind):
-            return Typed(f"c{at}::utinyint" if kind == "BOOLEAN" else f"c{at}")
-        text = f"c{at}::varchar"
-        ((commas, percents),) = self.engine.rows(
-            f"select avg(contains({text}, ',')::int) > avg(contains({text}, '.')::int), bool_or(ends_with({text}, '%'))"
-            f" from (from {rows} limit {SAMPLED_ROWS})"
-        )
-        for usual in _usual_number(text, commas=bool(commas), percents=bool(percents)), "null::double":
-            # Every odd text is judged, and with them one usual text of each sort, as the sorts bear on each other.
-            sort = (
-                f"[regexp_full_match(x, '{WHOLE_NUMBER}'), regexp_full_match(x, '{MAYBE_THOUSANDS}'), contains(x, ','),"
-                " contains(x, '.'), v < 0, v = 0, abs(v) >= 9.2e18]"
-            )
-            self.engine.run(
-                f"create or replace temp table judged as select max(x) as x, arg_max(v, x) as v"
-                f" from (select {text} as x, {usual} as v from {rows}) where x is not null"
-                " group by v is null,"
-                f" case when v is null or abs(v) between 9.2e18 and 1.9e19 then x else {sort}::varchar end"
-            )
-            judged = self.engine.rows("select x, v from judged order by x")
-            texts = [None if is_missing_text(x) else x for x, _ in judged]
-            numbers, missing = parse_numbers(texts, self.options.censored, self.table.commas)
-            if all(v is None or v == float(number) for (_, v), number in zip(judged, numbers, strict=True)):
-                break
-        kind = {"i": "bigint", "u": "ubigint", "f": "double"}[numbers.dtype.kind]
-        if kind != "double" and usual != "null::double":
-            usual = f"case when regexp_full_match({text}, '{WHOLE_NUMBER}') then try_cast({text} as {kind}) end"
-        position = self._positions(text, "select x from judged order by x")
-        verdicts = " ".join("-" if absent else repr(n) for n, absent in zip(numbers.tolist(), missing, strict=True))
-        odd = f"try_cast(string_split('{verdicts}', ' ') as {kind}[])[{position}::bigint + 1]"
-        rest = f"case when {position} is not null then {odd} when not {_is_missing(text)} then {_UNFORESEEN} end"
-        return Typed(f"coalesce({usual}, {rest})::{kind}")
-
-    def _keys(self, wanted: Wanted, at: int, rows: str) -> Typed:
-        kind, text = self.table.types[at], f"c{at}::varchar"
-        if kind in _FLOATS or _INTEGERS.fullmatch(kind):
-            return self._numbers(wanted, at, rows)
-        whole = f"try_cast({text} as bigint)::varchar = {text}"
-        if self.engine.rows(f"select 1 from {rows} where ({whole}) is not true and not {_is_missing(text)} limit 1"):
-            return Typed(_id(text))
-        return Typed(f"case when {whole} then {text}::bigint when not {_is_missing(text)} then {_UNFORESEEN} end")
-
-    def _positions(self, text: str, distinct: str) -> str:
-        """SQL for the position of a text among those that a query gives; NULL for any other."""
-        name = f"texts_{next(_NAMES)}"
-        self.engine.run(f"create type {name} as enum ({distinct})")
-        return f"enum_code(try_cast({text} as {name}))"
 
     def _column(self, wanted: Wanted, at: int, typed: Typed, array: Array) -> Column:
         name = self.table.names[at]
@@ -276,28 +163,3 @@ class Scan:
 
 def _select(columns: Sequence[str], rows: str) -> str:
     return f"select {', '.join(f'{column} as v{at}' for at, column in enumerate(columns))} from {rows}"
-
-
-def _is_missing(text: str) -> str:
-    return f"(lower(trim({text}, {_SPACES})) in ({', '.join(map(literal, MISSING_TEXTS))}))"
-
-
-def _id(text: str) -> str:
-    return (
-        f"case when not {_is_missing(text)} then regexp_replace(trim({text}, {_SPACES}), '{ID_WITH_ZEROS}', '\\1') end"
-    )
-
-
-def _usual_number(text: str, *, commas: bool, percents: bool) -> str:
-    """SQL for a number written in its column's usual way, and NULL for any other text."""
-    # DuckDB would also take 1_000 and +-1.
-    odd = [f"contains({text}, '_')", f"starts_with({text}, '+-')"]
-    number = text
-    if commas:
-        odd.append(f"contains({text}, '.')")
-        number = f"replace({number}, ',', '.')"
-    if percents:
-        odd.append(f"not ends_with({text}, '%')")
-        number = f"rtrim(({number})[:-2]) || 'e-2'"
-    cases = " ".join(f"when {each} then null" for each in odd)
-    return f"case {cases} else nullif(try_cast({number} as double), 'nan'::double) end"

@@ -12,8 +12,9 @@ from fourfold._inputs.engines.backends import DuckDB, Row
 from fourfold._inputs.engines.survey import survey
 from fourfold._inputs.engines.table import Field, Table
 from fourfold._inputs.files.engine import literal
-from fourfold._inputs.files.scan import Scan, Typed
+from fourfold._inputs.files.scan import Scan
 from fourfold._inputs.files.tables import Streamed
+from fourfold._inputs.files.verdicts import Typed
 
 
 class _OfFile(DuckDB):
