@@ -1,7 +1,7 @@
 """Prints the manual's reference of metrics from the registry: python scripts/metric_reference.py > docs/metrics.md"""
 
 from fourfold._formulas.metric import REGISTRIES
-from fourfold._results.documents.explanation import called, family_title, formula_of, title_of
+from fourfold._results.documents.explanation import FAMILIES, ON_AVERAGES, called, formula_of, title_of
 
 INTRODUCTION = """# Metrics
 
@@ -24,10 +24,11 @@ def entry(metric):
 
 def main():
     print(INTRODUCTION)
-    for family, registry in REGISTRIES.items():
-        print(f"\n## {family_title(family)}")
-        for metric in registry:
+    for family, title in FAMILIES.items():
+        print(f"\n## {title}")
+        for metric in REGISTRIES[family]:
             print(f"\n{entry(metric)}")
+    print(f"\n## Averages\n\n{ON_AVERAGES}")
 
 
 if __name__ == "__main__":

@@ -33,7 +33,9 @@ def own_metrics_are_forgotten():
             registry.withdraw(metric)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+)
 def test_examples_give_what_they_show(page, tmp_path, monkeypatch, own_metrics_are_forgotten):
     monkeypatch.chdir(tmp_path)
     names, runner = {"__name__": "__main__"}, doctest.DocTestRunner(optionflags=FLAGS)

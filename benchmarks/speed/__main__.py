@@ -44,7 +44,8 @@ def machine():
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     cores = len(os.sched_getaffinity(0))
-    return f"{cores} cores of {processor[1] if processor else platform.machine()}; Python {platform.python_version()}, {packages}."
+    name = processor[1] if processor else platform.machine()
+    return f"{cores} cores of {name}; Python {platform.python_version()}, {packages}."
 
 
 def main():

@@ -12,7 +12,7 @@ from benchmarks.speed.timing import LARGE, Command, Job
 PANDAS, POLARS = "pandas + scikit-learn", "Polars + rapidstats"
 READ = {
     PANDAS: "import sys, pandas; from sklearn import metrics as m; d = pandas.read_{}(sys.argv[1], {}=COLUMNS)\n",
-    POLARS: "import sys, polars; from rapidstats import metrics as m; d = polars.read_{}(sys.argv[1], columns=COLUMNS)\n",
+    POLARS: "import sys, polars, rapidstats.metrics as m; d = polars.read_{}(sys.argv[1], columns=COLUMNS)\n",
 }
 # By job: the column that is judged, the metrics compared, and each peer's script.
 WORK = {

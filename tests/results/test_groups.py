@@ -95,7 +95,7 @@ def test_clusters_that_span_groups_keep_the_differences_coverage(patients, liken
     random, covered = np.random.default_rng(0), []
     for _ in range(300):
         truth, score, design = two_eyes(random, patients, likeness)
-        result = ff.evaluate(truth, score=score, threshold=0.75, metric=["auc", "recall"], **design)
+        result = ff.evaluate(truth, score=score, threshold=0.75, metric=["recall", "f1"], **design)
         covered.append([each.low <= 0 <= each.high for each in result.group_differences if each.a == "left"])
     assert np.mean(covered, axis=0).min() >= 0.92
 
@@ -103,7 +103,7 @@ def test_clusters_that_span_groups_keep_the_differences_coverage(patients, liken
 @pytest.mark.parametrize("reference", [None, "right"])
 def test_with_many_clusters_that_span_groups_the_difference_is_the_paired_one(reference):
     truth, score, design = two_eyes(np.random.default_rng(0), 5000, 0.8)
-    result = ff.evaluate(truth, score=score, threshold=0.75, metric=["auc", "f1"], reference=reference, **design)
+    result = ff.evaluate(truth, score=score, threshold=0.75, metric=["recall", "f1"], reference=reference, **design)
     paired = ff.compare(truth[:5000], score={"right": score[5000:], "left": score[:5000]}, threshold=0.75)
     for found in (each for each in result.group_differences if each.a == "left"):
         expected = paired.difference("left", "right", found.metric)

@@ -77,8 +77,6 @@ def assert_same(found, expected, path="", rel=1e-7):
             loose = key in ON_GRID or expected.get("metric") in ON_GRID
             assert_same(found[key], expected[key], f"{path}/{key}", 2e-3 if loose else rel)
     elif isinstance(expected, list):
-        if path.endswith("patterns"):  # the first counts the codes that no cluster has
-            found, expected = found[1:], expected[1:]
         found = [each for each in found if not (path.endswith("notes") and each["code"] == "score-grid")]
         assert len(found) == len(expected), path
         for k, pair in enumerate(zip(found, expected, strict=True)):

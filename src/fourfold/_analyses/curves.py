@@ -1,11 +1,13 @@
 """Curves of a score, each as named columns."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array, dot
+from fourfold._core.arrays import Array, dot, in_blocks
 from fourfold._core.estimate import Estimate
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric, from_rates
 from fourfold._formulas.linear import class_scales
@@ -13,7 +15,7 @@ from fourfold._formulas.table_metrics import NET_BENEFIT, PRECISION, PREVALENCE,
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._inference.tables import TableEstimates
 from fourfold._summaries.grid import grid_cells, grid_of
-from fourfold._summaries.ordering import positions
+from fourfold._summaries.ordering import positions, sort_in_place
 from fourfold._summaries.ranking import Ranking, joined, run_starts
 from fourfold._summaries.table import CELLS, Tables, cell_of
 from fourfold._summaries.tally import tally
@@ -23,42 +25,70 @@ RISKS = np.arange(1, 100) / 100
 _BINS = 10
 
 
-def every_threshold(ranking: Ranking, cuts: Array | None = None) -> tuple[Array, Array]:
-    """Each observed score as the threshold, the strictest first, and the cells there. Or some ascending `cuts`."""
+def every_threshold(ranking: Ranking, cuts: Array | None = None) -> tuple[Array, Callable[[slice], Array]]:
+    """Each observed score as the threshold, the strictest first, and a way to the cells at some of them.
+
+    Ascending `cuts` take the place of the observed scores.
+    """
     if cuts is None:
-        merged = np.concatenate([side.scores for side in ranking.sides])
-        merged.sort(kind="stable")
-        cuts = merged[run_starts(merged)]
-    tp, fp = (side.weight_from(positions(side.scores, cuts))[::-1] for side in ranking.sides)
-    return ranking.original(cuts[::-1]), ranking.ladder._replace(tp=tp, fp=fp).cells()
+        cuts = np.concatenate([side.scores for side in ranking.sides])
+        sort_in_place(cuts)
+        cuts = cuts[run_starts(cuts)]
+    descending, ladder = cuts[::-1], ranking.ladder
+
+    def cells_at(rows: slice) -> Array:
+        block = descending[rows][::-1].copy()
+        tp, fp = (side.weight_from(positions(side.scores, block))[::-1] for side in ranking.sides)
+        return ladder._replace(tp=tp, fp=fp).cells()
+
+    return ranking.original(descending), cells_at
+
+
+def _fill(table: Array, cells_at: Callable[[slice], Array], formulas: Sequence[Callable[[Array], Array]]) -> Array:
+    """Fills a row of the table with each formula's value at every threshold."""
+
+    def fill(rows: slice) -> None:
+        cells = cells_at(rows)
+        for row, formula in zip(table, formulas, strict=True):
+            row[rows] = formula(cells)
+
+    in_blocks(fill, table.shape[1])
+    return table
 
 
 def by_threshold(
     ranking: Ranking, metrics: Iterable[TableMetric], prevalence: float | None, cuts: Array | None = None
 ) -> Columns:
-    thresholds, cells = every_threshold(ranking, cuts)
+    thresholds, cells_at = every_threshold(ranking, cuts)
+    formulas: dict[str, Callable[[Array], Array]] = {name: itemgetter(cell) for cell, name in enumerate(CELLS)}
+    formulas |= {metric.name: partial(metric.at, prevalence=prevalence) for metric in metrics}
+    table = _fill(np.empty((len(formulas), len(thresholds))), cells_at, list(formulas.values()))
     whole = ranking.design.weights is None and ranking.design.unit == 1
-    counts = cells.astype(np.int64) if whole else cells * ranking.design.unit
-    values = {metric.name: metric.at(cells, prevalence) for metric in metrics}
-    return {"threshold": thresholds, **dict(zip(CELLS, counts, strict=True)), **values}
+    counts = table[:4].astype(np.int64) if whole else table[:4] * ranking.design.unit
+    return {"threshold": thresholds, **dict(zip(formulas, (*counts, *table[4:]), strict=True))}
 
 
 def roc(ranking: Ranking, cuts: Array | None = None) -> Columns:
     """It starts where nobody is called positive, which no observed score does."""
-    thresholds, cells = every_threshold(ranking, cuts)
-    cells = np.column_stack([[0, 0, *ranking.totals], cells])
-    rates = {name: TABLE_METRICS[name](cells) for name in ("fpr", "sensitivity", "specificity")}
+    thresholds, cells_at = every_threshold(ranking, cuts)
     if thresholds.dtype.kind != "f" and np.abs(thresholds[[0, -1]].astype(float)).max() >= 2**53:
         thresholds = thresholds.astype(object)
-    start = np.array(
-        [-np.inf if ranking.lower else np.inf], thresholds.dtype if thresholds.dtype.kind == "f" else float
+    metrics = [TABLE_METRICS[name] for name in ("fpr", "sensitivity", "specificity")]
+    rates = np.empty((3, len(thresholds) + 1))
+    rates[:, 0] = [metric(np.array([0, 0, *ranking.totals])) for metric in metrics]
+    _fill(rates[:, 1:], cells_at, metrics)
+    start = -np.inf if ranking.lower else np.inf
+    thresholds = np.concatenate(
+        [np.array([start], thresholds.dtype if thresholds.dtype.kind == "f" else float), thresholds]
     )
-    return {"threshold": np.concatenate([start, thresholds]), **rates}
+    return {"threshold": thresholds, **{metric.name: each for metric, each in zip(metrics, rates, strict=True)}}
 
 
 def precision_recall(ranking: Ranking, prevalence: float | None, cuts: Array | None = None) -> Columns:
-    thresholds, cells = every_threshold(ranking, cuts)
-    return {"threshold": thresholds, "recall": SENSITIVITY(cells), "precision": PRECISION.at(cells, prevalence)}
+    thresholds, cells_at = every_threshold(ranking, cuts)
+    formulas = SENSITIVITY, partial(PRECISION.at, prevalence=prevalence)
+    recall, precision = _fill(np.empty((2, len(thresholds))), cells_at, formulas)
+    return {"threshold": thresholds, "recall": recall, "precision": precision}
 
 
 def across_prevalences(estimates_at: Callable[[float], Sequence[Estimate]], prevalences: Iterable[float]) -> Columns:

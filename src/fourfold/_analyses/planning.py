@@ -78,7 +78,7 @@ class AucGoal:
     def _variance(self, value: float, positives: int) -> float:
         m, n = positives, self.negatives(positives)
         # The chance that a positive outranks two negatives is a bivariate normal one, with correlation 1/2.
-        shared = value - 2 * owens_t(ndtri(value), 3**-0.5) - value**2
+        shared = value - 2 * owens_t(float(ndtri(value)), 3**-0.5) - value**2
         return float(max(value * (1 - value) + (m + n - 2) * shared, 0) / (m * n))
 
     def _limits(self, value: float, positives: int) -> Any:

@@ -51,12 +51,15 @@ def verdict_on(differences: Sequence[tuple[Metric, Difference]], alpha: float, c
 
 
 def in_a_sentence(metric: Metric) -> str:
-    title = metric.title if metric.parameter else metric.title.partition(" (")[0]
-    first = title.split()[0]
-    named = (
-        first.endswith("'s") or first in ("Brier", "Hamming", "Matthews") or not first[1:].replace("-", "").islower()
-    )
-    return title if named or first.startswith("F-") else title[0].lower() + title[1:]
+    """In lower case unless named after someone, and without the comma of "F1, macro average"."""
+    name, _, kind = (metric.title if metric.parameter else metric.title.partition(" (")[0]).partition(", ")
+    first = name.split()[0]
+    named = first.endswith("'s") or first.startswith(("Brier", "F-", "Hamming", "Kolmogorov", "Matthews"))
+    if not named and first[1:].replace("-", "").islower():
+        name = name[0].lower() + name[1:]
+    if kind.endswith(" average"):
+        return kind.removesuffix("average") + name
+    return f"{name} ({kind})" if kind else name
 
 
 def winner(models: Sequence[str], verdicts: Sequence[PairVerdict]) -> str | None:

@@ -152,7 +152,9 @@ def of_class_scores(models: Mapping[str, ByClass], options: Options) -> Built:
     ]
     positive = _positive_class(keys, options)
     wanted = keys if positive is None else [positive]
-    study = read_study(options, [], [each[key] for each in columns for key in wanted])
+    # The names of the columns declare the classes, also one such as NA.
+    declaring = options if positive is not None or declared.labels else {**options, "labels": list(names.values())}
+    study = read_study(declaring, [], [each[key] for each in columns for key in wanted])
     truth = Classes.of(study.truth.column, study.design, names)
     if strays := [key for key in truth.cases if key not in names]:
         raise InputError(

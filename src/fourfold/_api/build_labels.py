@@ -90,7 +90,7 @@ def _out_of_the_frame(sources: list[Any], options: Options) -> tuple[list[Any], 
 
 def _of_rows(sources: list[Any], options: Options) -> _Read | None:
     """Sets of labels, or arrays that hold only 0 and 1. Anything else is read, and checked, column by column."""
-    if options["data"] is not None:
+    if options["data"] is not None or _repeat_often(sources):
         return None
     declared, missing = declared_of(options), None
     roles = ["truth", *["predicted"] * (len(sources) - 1)]
@@ -112,6 +112,14 @@ def _of_rows(sources: list[Any], options: Options) -> _Read | None:
     stand_in = np.ma.masked_array(np.zeros(rows, np.uint8), False if missing is None else missing)
     study = detached(read_study({**options, "truth": stand_in, "labels": None}, [], [np.arange(rows)]))
     return study, labels, marks if study.design.size == rows else [each[study.scores[0]] for each in marks]
+
+
+def _repeat_often(sources: list[Any]) -> bool:
+    """Long matrices of few labels have few distinct rows, and read by column those are tallied."""
+    if not all(type(each) is np.ndarray and each.ndim == 2 and each.shape == sources[0].shape for each in sources):
+        return False
+    rows, labels = sources[0].shape
+    return bool(rows >= max(2 ** min(labels * len(sources), 60), 10_000))
 
 
 def _labels_for(names: list[str], options: Options) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fourfold._analyses.rules import Optimum, Promise, ThresholdRule, threshold_rule
-from fourfold._api.options import Options, refuse_unused
+from fourfold._api.options import Options, refuse_indeterminate_scores
 from fourfold._api.study import Study
 from fourfold._api.two_classes import Built, of_one, two_classes
 from fourfold._core.errors import InputError, listed, option, shown
@@ -18,7 +18,7 @@ from fourfold._summaries.rows import GroupedRows, Rows
 
 
 def of_scores(study: Study, names: Sequence[str], options: Options) -> Built:
-    refuse_unused(options, {"indeterminate": None}, f"is for {option('predicted')} labels: a score has none.")
+    refuse_indeterminate_scores(options)
     rows, context = two_classes(study, names, options)
     by_group, alone = None if rows.group is None else GroupedRows.of(rows), len(names) == 1
     thresholds, directions = (by_model(each, options.get(each), names) for each in ("threshold", "direction"))

@@ -277,6 +277,10 @@ def _checked(arguments: Options) -> Options:
         options["labels"] = list(options["labels"])
     if options["predicted"] is not None and options["score"] is not None:
         raise InputError(f"Give either {option('predicted')} labels or a {option('score')}, not both.")
+    if isinstance(options["prevalence"], list | tuple):
+        raise InputError(
+            f"{option('prevalence')} takes one share, or for several classes {{class: share}}, not a list."
+        )
     if not hasattr(options["prevalence"], "items"):
         values.prevalence_of(options["prevalence"])  # Before a long read, not after it.
     return options

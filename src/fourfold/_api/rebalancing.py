@@ -92,6 +92,7 @@ def _rebalanced(options: Options) -> Rebalanced:
     usable = usable_rows([column], [numbers], DesignColumns(), drop=drop)
     truth = Classes.of(usable.labels[0], usable.design, declared.names)
 
+    positive: str | None
     if declared.sides or any(truth.cases.keys() == set(pair) for pair in PAIRS):
         sides = read_sides(truth, [], declared)
         names = [" or ".join(names_on(side, [truth], sides, declared)) for side in (NEGATIVE, POSITIVE)]

@@ -63,10 +63,8 @@ class Bounds:
             return np.minimum(low, self.value), np.maximum(high, self.value)
 
     def estimate(self, level: Level) -> Estimate:
-        low, high = self.at(level)
-        return estimate_of(
-            *(np.asarray(each, float).item() for each in (self.value, low, high)), self.method, self.reason
-        )
+        value, low, high = (np.asarray(each, float).item() for each in (self.value, *self.at(level)))
+        return estimate_of(value, low, high, self.method, self.reason)
 
     def touching(self, target: float, level: Level) -> Array:
         """The z at which the interval just reaches the target: a bracketed secant search from the given level."""
@@ -75,7 +73,7 @@ class Bounds:
 
         def room(level: Level) -> Array:
             low, high = self.at(level)
-            return np.where(above, low - target, target - high)
+            return np.asarray(np.where(above, low - target, target - high))
 
         with np.errstate(all="ignore"):
             z, found = np.full(value.shape, level.z), room(level)

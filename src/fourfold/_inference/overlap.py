@@ -6,9 +6,7 @@ import numpy as np
 
 from fourfold._core.arrays import Array, quotient
 from fourfold._formulas.cells import TableMetric
-from fourfold._formulas.linear import Linear
 from fourfold._inference.tables import TableEstimates
-from fourfold._summaries.ranking import Ranking
 from fourfold._summaries.table import ClusterCells
 
 
@@ -37,24 +35,6 @@ def _slopes(metric: TableMetric, estimates: TableEstimates) -> Array:
         up, down = (metric.at(cells[:, None] + sign * steps, estimates.prevalence) for sign in (1, -1))
         slopes = np.nan_to_num((up - down) / (2e-5 * cells), posinf=0, neginf=0)
     return np.asarray(slopes - quotient((slopes * cells).sum(0), cells.sum(0)))
-
-
-def of_scores(own: tuple[Ranking, Linear], other: tuple[Ranking, Linear]) -> float:
-    designs = [side.design for ranking, _ in (own, other) for side in ranking.sides]
-    clusters = max(int(design.cluster.max(initial=0)) + 1 for design in designs if design.cluster is not None)
-
-    def influences(ranking: Ranking, linear: Linear) -> Any:
-        parts = zip(ranking.sides, linear.values, linear.scales, np.nan_to_num(linear.centres), strict=True)
-        return sum(
-            side.design.per_cluster(
-                side.design.totals() * scale * (values(slice(0, len(side.scores))) - centre), clusters
-            )
-            for side, values, scale, centre in parts
-        )
-
-    with np.errstate(all="ignore"):
-        a, b = influences(*own), influences(*other)
-        return float(_shrunk((b * b).sum(), (a * b).sum(), (a * a).sum(), (a**4).sum()))
 
 
 def _shrunk(other_variance: Any, covariance: Any, variance: Any, fourth: Any) -> Any:

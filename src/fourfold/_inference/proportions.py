@@ -73,7 +73,7 @@ def rule_name(interval: str) -> str:
 
 
 def effective_size(share: Share, level: Level | None = None) -> Any:
-    """The number of independent, equal cases that would tell as much. With clusters, `level` allows for their fewness."""
+    """The number of independent, equal cases that would tell as much. `level` allows for having few clusters."""
     if share.whole_squares is None or share.part_squares is None:
         return share.whole
     with np.errstate(all="ignore"):

@@ -14,7 +14,7 @@ from fourfold._core.cache import Cache
 from fourfold._core.document import Document
 from fourfold._core.errors import InputError, option
 from fourfold._core.estimate import Estimate, Note
-from fourfold._formulas.cells import TABLE_METRICS, TableMetric
+from fourfold._formulas.cells import TABLE_METRICS, TableMetric, at_prevalence
 from fourfold._formulas.metric import Metric, spelled
 from fourfold._formulas.score_metrics import SCORE_METRICS
 from fourfold._formulas.table_metrics import (
@@ -203,7 +203,7 @@ class BinaryResult(Result):
         )
 
     def worked(self, metric: Metric) -> list[str]:
-        from fourfold._results.documents.explanation import worked_on_cells
+        from fourfold._results.documents.working import worked_on_cells
 
         assert isinstance(metric, TableMetric)
         estimates = self.estimates.select(self.table)
@@ -343,12 +343,16 @@ class QuotedResult(BinaryResult):
         return float(self.bounds(metric).value)
 
     def worked(self, metric: Metric) -> list[str]:
-        from fourfold._results.documents.explanation import worked_on_cells
+        from fourfold._results.documents.working import worked_on_cells
 
         assert isinstance(metric, TableMetric)
         if math.isnan(self.value(metric)):
             return []
-        return worked_on_cells(metric, self.estimates.cells_for(metric)[:, 0], "those of 1,000 people")
+        cells, frequencies = self.estimates.cells[:, 0], self.frequencies
+        if frequencies is None:
+            return worked_on_cells(metric, cells, "those of 500 positives and 500 negatives")
+        cells = at_prevalence(cells, self.context.prevalence) * (frequencies.people / cells.sum())
+        return worked_on_cells(metric, cells.round(9), f"those of {frequencies.people:,} people")
 
     def _own_notes(self) -> Iterator[Note]:
         return (note for note in super()._own_notes() if note.code != "few-cases")

@@ -49,14 +49,10 @@ class Groups(Mapping[str, Any]):
         """Between those two sides, for each group, where clusters span groups."""
         return 0.0
 
-    def other(self, group: int) -> Result:
-        """What a group is compared with."""
-        if self.reference is not None or len(self.names) == 2:
-            return self.member(1 - group if self.reference is None else self.reference)
-        return self._cache.fetch((REST, group), lambda: self.rest(group))
-
     def rest_bounds(self, group: int, metric: Metric) -> Bounds:
-        return self.other(group).bounds(metric)
+        if len(self.names) == 2:
+            return self.member(1 - group).bounds(metric)
+        return self._cache.fetch((REST, group), lambda: self.rest(group)).bounds(metric)
 
     def member(self, group: int) -> Result:
         return self._cache.fetch(group, lambda: self.build(group))

@@ -14,10 +14,8 @@ from fourfold._core.document import Document
 from fourfold._core.errors import InputError, option
 from fourfold._core.estimate import Estimate, Note
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
-from fourfold._formulas.linear import UndefinedError
 from fourfold._formulas.metric import Metric
 from fourfold._formulas.score_metrics import ROC_AUC, SCORE_METRICS, ScoreMetric
-from fourfold._inference import overlap
 from fourfold._inference.bounds import Bounds, Level, Limits
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._inputs.values import choice, positive_number
@@ -169,7 +167,7 @@ class ScoreResult(Result):
         return self.cut.estimate(metric) if self.cut and isinstance(metric, TableMetric) else super()._estimate(metric)
 
     def worked(self, metric: Metric) -> list[str]:
-        from fourfold._results.documents.explanation import worked_on_scores
+        from fourfold._results.documents.working import worked_on_scores
 
         if self.cut and isinstance(metric, TableMetric):
             return self.cut.worked(metric)
@@ -293,19 +291,7 @@ class ScoreGroups(Groups):
     def correlations(self, metric: Metric) -> Any:
         if self.whole.cut and self.whole.cut.grouping and isinstance(metric, TableMetric):
             return self.whole.cut.grouping.correlations(metric)
-        assert isinstance(metric, ScoreMetric)
-        if self.whole.ranking.design.cluster is None or metric.linearised is None:
-            return 0.0
-        return np.array([self._correlation(group, metric) for group in range(len(self.names))])
-
-    def _correlation(self, group: int, metric: ScoreMetric) -> float:
-        rankings = [each.ranking for each in (self.member(group), self.other(group))]
-        if rankings[1].design.cluster is None:
-            return 0.0
-        try:
-            return overlap.of_scores(*((each, metric.linear(each, self.whole.context.prevalence)) for each in rankings))
-        except UndefinedError:
-            return 0.0
+        return 0.0
 
     def is_minor(self, group: int) -> bool:
         return bool(self.sizes[group] < self.sizes.sum() / 10)

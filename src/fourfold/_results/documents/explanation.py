@@ -9,8 +9,6 @@ from fourfold._core.document import Block, Cell, Document, Heading, Lines, Parag
 from fourfold._formulas.averages import AVERAGES
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
 from fourfold._formulas.metric import REGISTRIES, Metric
-from fourfold._results.documents.working import worked_on_cells as worked_on_cells
-from fourfold._results.documents.working import worked_on_scores as worked_on_scores
 from fourfold._summaries.table import CELLS
 
 if TYPE_CHECKING:
@@ -19,15 +17,14 @@ if TYPE_CHECKING:
 _KEY = (
     "TP and FN are the positives that the test found and missed; FP and TN the negatives that it alarmed and cleared."
 )
-_FAMILIES = {
+FAMILIES = {
     "table": "Of a yes/no test",
     "score": "Of a score",
     "multiclass": "Of several classes",
     "class score": "Of a score for each class",
     "multilabel": "Of several labels per row",
-    "average": "Averages over classes or labels",
 }
-_AVERAGES = (
+ON_AVERAGES = (
     "With several classes or labels, every metric of a yes/no test has averages, such as f1_macro, f1_micro and "
     "f1_weighted, and a value for each class, such as f1[cat]. With several labels there is f1_samples too."
 )
@@ -68,22 +65,16 @@ def explanation(metrics: Sequence[Metric], result: "Result | None" = None) -> Ex
     return Explanation.of(Document(title, tuple(blocks)), [record(metric, result) for metric in metrics])
 
 
-def family_title(family: str) -> str:
-    """The heading over one registry's metrics."""
-    return _FAMILIES[family]
-
-
 def catalogue() -> Explanation:
     """Every metric, with its other names."""
     blocks: list[Block] = []
-    families = [family for family in _FAMILIES if REGISTRIES[family] is not AVERAGES]
-    for family in families:
+    for family, title in FAMILIES.items():
         rows = tuple(Row((Cell(called(metric)), Cell(title_of(metric)))) for metric in REGISTRIES[family])
-        blocks.append(Table(family_title(family), ("Name", "Metric"), rows, 2, "catalogue"))
-    blocks.append(Paragraph(_AVERAGES))
+        blocks.append(Table(title, ("Name", "Metric"), rows, 2, "catalogue"))
+    blocks.append(Paragraph(ON_AVERAGES))
     blocks.append(Paragraph("Name one for its meaning and formula, as in: fourfold explain npv", "muted"))
     usual = [metric for metric in AVERAGES if metric.shown != "on request"]
-    records = [record(metric) for metric in (*(each for family in families for each in REGISTRIES[family]), *usual)]
+    records = [record(metric) for metric in (*(each for family in FAMILIES for each in REGISTRIES[family]), *usual)]
     return Explanation.of(Document("Metrics", tuple(blocks)), records)
 
 

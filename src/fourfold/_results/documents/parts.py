@@ -40,7 +40,8 @@ def estimate_cells(metric: Metric, estimate: Estimate) -> tuple[Cell, Cell]:
 
 def signed(metric: Metric, value: float) -> str:
     """A difference. Between rates it is in percentage points."""
-    return "+" * (value > 0) + metric.written(value).removesuffix("%")
+    text = f"{100 * value:.1f}" if metric.is_rate and 0.001 <= abs(value) < 0.01 else metric.written(value)
+    return "+" * (value > 0) + text.removesuffix("%")
 
 
 def difference_cells(metric: Metric, difference: Difference, alpha: float) -> tuple[Cell, Cell]:

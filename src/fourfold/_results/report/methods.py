@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 
+from fourfold._analyses.verdicts import in_a_sentence
 from fourfold._core import wording
 from fourfold._core.document import Block, Heading, Paragraph, References
 from fourfold._core.estimate import Estimate
@@ -141,7 +142,7 @@ def _curves(result: Result, metrics: Sequence[Metric], figures: Sequence[str], c
 
 def _differences(result: Result, metrics: Sequence[Metric], cite: _Citations) -> Iterator[str]:
     primary = result.primary_metrics()
-    names = wording.joined([subjects.name_of(metric) for metric in primary])
+    names = wording.joined([in_a_sentence(metric) for metric in primary])
     if isinstance(result, Comparison):
         found = [(metric, result.difference(*result.pairs[0], metric.name)) for metric in metrics]
         variants = {"paired-delong": "delong"} if result.context.policy.interval == "delong" else {}
@@ -177,7 +178,7 @@ def _by_method(
     for metric, estimate in estimates:
         if not math.isnan(estimate.low) and estimate.method not in ("stated", "none"):
             method = (variants or {}).get(estimate.method, estimate.method)
-            users.setdefault(method, {})[subjects.name_of(metric)] = None
+            users.setdefault(method, {})[in_a_sentence(metric)] = None
     commonest = max(users, key=lambda method: len(users[method]), default="")
     leads = {method: f"for {wording.joined(list(names))} " for method, names in users.items()}
     if commonest and len(users[commonest]) > _MOST_NAMED:

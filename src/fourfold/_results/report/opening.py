@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from fourfold._analyses.verdicts import in_a_sentence
 from fourfold._core import wording
 from fourfold._core.document import Highlight, Summary
 from fourfold._core.estimate import Estimate
@@ -52,7 +53,7 @@ def _highlight(result: Result, label: str, metric: Metric, estimate: Estimate) -
 def _models(result: Comparison) -> list[Highlight]:
     metrics = result.primary_metrics()[: 2 if len(result.models) == 2 else 1]
     return [
-        _highlight(result, f"{subjects.short(name)}: {subjects.name_of(metric)}", metric, model.estimate(metric))
+        _highlight(result, f"{subjects.short(name)}: {in_a_sentence(metric)}", metric, model.estimate(metric))
         for metric in metrics
         for name, model in result.models.items()
         if len(result.models) <= subjects.MOST_MODELS
@@ -142,9 +143,7 @@ def _of_groups(result: Result) -> str:
         return ""
     clear = [each for each in tested if (each.p_adjusted or 0) < result.level.alpha]
     count, rest = wording.plural(len(result.groups), "group"), result.context.reference or "the rest"
-    what = [
-        subjects.name_of(metric) for metric in metrics if any(each.metric == metric.name for each in clear or tested)
-    ]
+    what = [in_a_sentence(metric) for metric in metrics if any(each.metric == metric.name for each in clear or tested)]
     either = wording.joined(what, "or")
     if not clear:
         return f"None of the {count} is shown to differ from {rest} in {either}. That does not show them to be alike."

@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from fourfold._analyses.verdicts import in_a_sentence
 from fourfold._core.arrays import Array
-from fourfold._formulas.metric import Metric
 from fourfold._results.base import Result
 from fourfold._results.binary import BinaryResult
 from fourfold._results.comparison import Comparison
@@ -69,14 +67,6 @@ def prevalence_of(model: BinaryResult | ScoreResult) -> float:
         return model.ranking.totals[0] / sum(model.ranking.totals)
     tp, fp, fn, tn = cells_of(model).tolist()
     return float((tp + fn) / (tp + fp + fn + tn))
-
-
-def name_of(metric: Metric) -> str:
-    """For a sentence: without the comma of "F1, macro average", which would muddle a list."""
-    name, _, kind = in_a_sentence(metric).partition(", ")
-    if kind.endswith(" average"):
-        return kind.removesuffix("average") + name
-    return f"{name} ({kind})" if kind else name
 
 
 def short(name: str, longest: int = 60) -> str:

@@ -66,7 +66,7 @@ def cells_at(ranking: Ranking, thresholds: Iterable[Any]) -> Array:
     ranked = ranking.original(cuts)
     order = np.argsort(ranked)
     cells = np.empty((4, len(cuts)))
-    cells[:, order[::-1]] = every_threshold(ranking, ranked[order])[1]
+    cells[:, order[::-1]] = every_threshold(ranking, ranked[order])[1](slice(None))
     cells[:, beyond] = np.array([0, 0, *ranking.totals])[:, None]
     return cells
 
