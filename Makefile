@@ -26,6 +26,7 @@ generated: $(VENV)/.core $(VENV)/.check
 	$(BIN)/python scripts/metric_stubs.py
 
 bench: $(VENV)/.bench
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 coverage-study: $(VENV)/.core

@@ -85,14 +85,14 @@ def _repeated(work, last):
     return Timing((time.perf_counter() - start) / calls, 0, last.answer)
 
 
-def side_by_side(job, rounds=5, patience=3.0):
+def side_by_side(job, rounds=15, patience=2.5):
     """The best time of each contender over a few turns, and its highest memory. A slow one gets fewer turns."""
     contenders = {"fourfold": job.ours, **job.peers}
     gc.collect()
     runs = {name: [_once(work)] for name, work in contenders.items()}
     for turn in range(1, rounds):
         for name, work in contenders.items():
-            if turn * runs[name][-1].seconds < patience:
+            if turn < 2 or turn * runs[name][-1].seconds < patience:
                 runs[name].append(_repeated(work, runs[name][-1]))
     best = {
         name: Timing(min(run.seconds for run in each), max(run.megabytes for run in each), each[0].answer)

@@ -18,7 +18,7 @@ def write_xls(path):
 
 
 def write_ods(path):
-    pd.DataFrame(ROWS).to_excel(path, header=False, index=False, engine="odf")
+    pd.DataFrame([(*row, None, None)[:2] for row in ROWS]).to_excel(path, header=False, index=False, engine="odf")
 
 
 @pytest.mark.parametrize(("name", "write"), [("study.xls", write_xls), ("study.ods", write_ods)])

@@ -106,3 +106,10 @@ def test_a_signal_stops_the_command_and_leaves_no_files(millions, tmp_path, sent
     assert b"".join(child.communicate()).strip() == b""
     assert child.returncode in (130, 128 + sent)
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("memory_limit", [None, "1MB"])
+def test_a_late_nan_is_missing_and_placed(tmp_path, memory_limit):
+    (tmp_path / "log.csv").write_text("y,s\n" + "1,0.75\n0,0.25\n" * 60_000 + "1,NaN\n")
+    with pytest.raises(ff.InputError, match="missing value, at line 120002"):
+        ff.evaluate("y", score="s", data=tmp_path / "log.csv", memory_limit=memory_limit)

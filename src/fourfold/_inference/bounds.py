@@ -32,6 +32,10 @@ class Level(NamedTuple):
 
     def t(self, freedom: Any) -> Any:
         """Student's quantile in place of the normal one. NaN without a degree of freedom."""
+        if np.all(freedom > 10_000 * np.maximum(self.z**2 / 4, 1)):
+            # Fisher's expansion, good to 1e-11 here, saves loading SciPy.
+            z, square = self.z, self.z**2
+            return z + z * ((square + 1) / 4 + (5 * square**2 + 16 * square + 3) / 96 / freedom) / freedom
         from scipy.special import stdtrit
 
         return np.abs(stdtrit(np.where(freedom > 0, freedom, np.nan), np.maximum(self.alpha / 2, 1e-100)))

@@ -121,11 +121,12 @@ def _bytes(array: Array) -> Coded | None:
         codes = array.view(np.uint8) if array.itemsize == 1 else np.empty(len(array), np.uint8)
 
         def narrow(rows: slice) -> Any:
+            seen = np.bitwise_or.reduce(array[rows])
             if array.itemsize > 1:
                 codes[rows] = array[rows]
-            return np.bitwise_or.reduce(array[rows])
+            return seen
 
-        bits = int(np.bitwise_or.reduce(in_blocks(narrow, len(array), 2 * BLOCK)))
+        bits = int(np.bitwise_or.reduce(in_blocks(narrow, len(array))))
     return (codes, range((bits if bits < 2 else int(codes.max())) + 1)) if 0 <= bits <= 255 else None
 
 

@@ -27,6 +27,7 @@ def read_frame(wanted: Sequence[Wanted], data: Any, options: FileOptions, *, tal
         [replace(each, source=None if at is None else series[at]) for each, at in zip(wanted, places, strict=True)],
         options,
         ["" if at is None else str(names[at]) for at in places],
+        tally=tally,
     )
 
 

@@ -14,7 +14,7 @@ def read(wanted: Sequence[Wanted], data: object | None, options: FileOptions, *,
     With `tally=False`, all rows come into memory, apart and in order. Otherwise an engine may add them up.
     """
     if data is None:
-        return read_sequences(wanted, options)
+        return read_sequences(wanted, options, tally=tally)
     if isinstance(data, str | os.PathLike):
         from fourfold._inputs.files import read_file
 

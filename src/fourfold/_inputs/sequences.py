@@ -9,32 +9,37 @@ import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError, option, shown
-from fourfold._inputs.columns import Column, Columns, FileOptions, Wanted
+from fourfold._inputs.columns import Columns, FileOptions, Wanted
+from fourfold._inputs.fused import tallied
 from fourfold._inputs.kinds import as_objects, column_of
 from fourfold._inputs.series import Values, library_of, series_values
 
 
-def read_sequences(wanted: Sequence[Wanted], options: FileOptions, names: Sequence[str] | None = None) -> Columns:
-    """Reads each `Wanted.source` that is not None as a sequence."""
-    columns: list[Column | None] = []
-    first: tuple[str, int] | None = None
-    for at, each in enumerate(wanted):
-        if each.source is None and each.optional:
-            columns.append(None)
-            continue
-        name = names[at] if names else _name(each)
-        values = _one_column(each, name)
-        first = first or (name, len(values.array))
-        if len(values.array) != first[1]:
+def read_sequences(
+    wanted: Sequence[Wanted], options: FileOptions, names: Sequence[str] | None = None, *, tally: bool = False
+) -> Columns:
+    """Reads each `Wanted.source` that is not None as a sequence. With `tally`, labels alone may be added up."""
+    given = {
+        at: (each, name := names[at] if names else _name(each), _one_column(each, name))
+        for at, each in enumerate(wanted)
+        if each.source is not None or not each.optional
+    }
+    asked, called, values = zip(*given.values(), strict=True)
+    for name, each in zip(called, values, strict=True):
+        if len(each.array) != len(values[0].array):
             raise InputError(
-                f"{shown(first[0])} has {first[1]:,} rows, but {shown(name)} has {len(values.array):,}."
+                f"{shown(called[0])} has {len(values[0].array):,} rows, but {shown(name)} has {len(each.array):,}."
                 " Rows are paired by position, so all columns need the same length."
             )
-        if not first[1]:
+        if not len(each.array):
             raise InputError(f"{shown(name)} has no rows.")
-        columns.append(column_of(values, each, name, "position {}".format, options.censored))
     check_order(wanted)
-    return Columns(columns)
+    found = tallied(values, called) if tally and all(each.kind == "labels" for each in asked) else None
+    if found is None:
+        place = "position {}".format
+        found = Columns([column_of(v, each, name, place, options.censored) for each, name, v in given.values()])
+    columns = dict(zip(given, found.columns, strict=True))
+    return Columns([columns.get(at) for at in range(len(wanted))], found.repeats)
 
 
 def as_array(source: Any, role: str) -> Values:

@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from fourfold._core.arrays import BLOCK, Array, in_blocks
+from fourfold._core.arrays import BLOCK, Array, blocks, dot, in_blocks
 from fourfold._core.design import Design
 
 Key = tuple[Array, int]
@@ -33,6 +33,8 @@ def cell_sums(keys: Sequence[Key], design: Design) -> Design:
             return [count_bits([codes[rows] for codes, _ in keys])]
         if unweighted:
             return [_counted(_joint(keys, rows), cells)]
+        if cells <= 4 and design.size > BLOCK and design.cases is None and design.repeats is None:
+            return _masked_sums(_joint(keys, rows), cells, design.totals(rows), design.square_totals(rows))
         joint = _joint(keys, rows).astype(np.intp, copy=False)
         plain = np.bincount(joint, minlength=cells)
         sums = [plain if each is None else _whole_sums(joint, each[rows], cells) for each in wholes]
@@ -43,7 +45,8 @@ def cell_sums(keys: Sequence[Key], design: Design) -> Design:
     wholes = design.cases, design.repeats
     # Each block fills a table of all cells, so a block must be long beside that.
     block = 4 * BLOCK if unweighted and cells < 2**8 else max(BLOCK, min(4 * cells, max(cells, -(-design.size // 2))))
-    parts = in_blocks(add_up, design.size, block)
+    # Counting bits is over before a thread has started.
+    parts = [*map(add_up, blocks(design.size, block))] if bits else in_blocks(add_up, design.size, block)
     sums = parts[0] if len(parts) == 1 else [reduce(np.add, each) for each in zip(*parts, strict=True)]
     cases, repeats, *weighed = sums * 2 if unweighted else sums
     weights, squares = weighed or (None, None)
@@ -101,6 +104,13 @@ def _counted(joint: Array, cells: int) -> Array:
     return np.asarray(pairs.sum(0) + pairs.sum(1))
 
 
+def _masked_sums(joint: Array, cells: int, weights: Array, squares: Array) -> list[Array]:
+    """With so few cells, `bincount` keeps waiting for its last addition to the same one."""
+    masks = joint == np.arange(cells, dtype=joint.dtype)[:, None]
+    counts, factors = np.array([np.count_nonzero(mask) for mask in masks]), masks.astype(float)
+    return [counts, counts, dot(factors, weights), dot(factors, squares)]
+
+
 def _whole_sums(joint: Array, values: Array, cells: int) -> Array:
     sums = np.zeros(cells, np.int64)
     np.add.at(sums, joint, values)
@@ -112,5 +122,8 @@ def count_bits(columns: list[Array]) -> Array:
     rows, first = len(columns[0]), np.count_nonzero(columns[0])
     if len(columns) == 1:
         return np.array([rows - first, first])
-    second, both = np.count_nonzero(columns[1]), np.count_nonzero(np.logical_and(*columns))
+    second, both = (
+        np.count_nonzero(columns[1]),
+        np.count_nonzero(np.bitwise_and(*columns, dtype=columns[0].dtype, casting="unsafe")),
+    )
     return np.array([rows - first - second + both, second - both, first - both, both])

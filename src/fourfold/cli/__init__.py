@@ -1,6 +1,7 @@
 """The command line: options in, exit status out."""
 
 import errno
+import gc
 import os
 import signal
 import sys
@@ -22,7 +23,12 @@ program.add_command(rebalance)
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Leaving in good order removes temporary files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.exit(run(arguments))
+    # For a quicker start: nothing here multiplies large matrices, and imports make many objects but no garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
+    status = run(arguments)
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

@@ -46,5 +46,6 @@ def stream(scan: Scan, wanted: Sequence[Wanted]) -> Columns:
 
 
 def _place(scan: Scan, at: int, column: Typed, value: object) -> str:
-    test = "is null" if value is None else f"= {literal(repr(value))}::double"
-    return scan.locate(f"({column.sql}) {test}", at)
+    if value is None:
+        return scan.locate(f"coalesce(({column.sql})::varchar, 'nan') in ('nan', '-nan')", at)
+    return scan.locate(f"({column.sql}) = {literal(repr(value))}::double", at)

@@ -107,7 +107,7 @@ class Judge:
             )
             self.engine.run(
                 f"create or replace temp table judged as select max(x) as x, arg_max(v, x) as v"
-                f" from (select {text} as x, {usual} as v from {rows}) where x is not null"
+                f" from (select {text} as x, nullif({usual}, 'nan'::double) as v from {rows}) where x is not null"
                 " group by v is null,"
                 f" case when v is null or abs(v) between 9.2e18 and 1.9e19 then x else {sort}::varchar end"
             )
@@ -152,7 +152,7 @@ def _id(text: str) -> str:
 
 
 def _usual_number(text: str, *, commas: bool, percents: bool) -> str:
-    """SQL for a number written in its column's usual way, and NULL for any other text."""
+    """SQL for a number written in its column's usual way, NaN for the text NaN, and NULL for any other."""
     # DuckDB would also take 1_000 and +-1.
     odd = [f"contains({text}, '_')", f"starts_with({text}, '+-')"]
     number = text
@@ -163,4 +163,4 @@ def _usual_number(text: str, *, commas: bool, percents: bool) -> str:
         odd.append(f"not ends_with({text}, '%')")
         number = f"rtrim(({number})[:-2]) || 'e-2'"
     cases = " ".join(f"when {each} then null" for each in odd)
-    return f"case {cases} else nullif(try_cast({number} as double), 'nan'::double) end"
+    return f"case {cases} else try_cast({number} as double) end"
