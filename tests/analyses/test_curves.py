@@ -44,7 +44,7 @@ def test_net_benefit_matches_dcurves(prevalence):
 def test_calibration_bins_are_tenths_with_the_chosen_interval():
     truth, risk = risks(400)
     bins = ff.evaluate(truth, score=risk, interval="wilson").curve("calibration")
-    expected = pd.DataFrame({"y": truth, "risk": risk}).groupby(pd.qcut(risk, 10)).mean()
+    expected = pd.DataFrame({"y": truth, "risk": risk}).groupby(pd.qcut(risk, 10, labels=False)).mean()
     assert [*bins.predicted, *bins.observed] == approx([*expected.risk, *expected.y])
     assert list(bins.observed_high) == approx(list(proportion_confint(expected.y * 40, 40, method="wilson")[1]))
 

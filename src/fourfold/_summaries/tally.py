@@ -124,6 +124,6 @@ def count_bits(columns: list[Array]) -> Array:
         return np.array([rows - first, first])
     second, both = (
         np.count_nonzero(columns[1]),
-        np.count_nonzero(np.bitwise_and(*columns, dtype=columns[0].dtype, casting="unsafe")),
+        np.count_nonzero(np.bitwise_and(*columns, dtype=np.uint8, casting="unsafe")),
     )
     return np.array([rows - first - second + both, second - both, first - both, both])
