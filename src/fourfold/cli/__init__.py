@@ -26,9 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # For a quicker start: nothing here multiplies large matrices, and imports make many objects but no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
-    status = run(arguments)
-    gc.freeze()
-    sys.exit(status)
+    sys.exit(run(arguments))
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
