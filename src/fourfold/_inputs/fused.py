@@ -6,10 +6,9 @@ from math import prod
 import numpy as np
 
 from fourfold._core.arrays import BLOCK, THREADED_FROM, Array, in_blocks
-from fourfold._core.design import Design
 from fourfold._inputs.columns import Columns, Labels
 from fourfold._inputs.series import Values
-from fourfold._summaries.tally import cell_sums
+from fourfold._summaries.tally import count_bits, counted
 
 
 def tallied(columns: Sequence[Values], names: Sequence[str]) -> Columns | None:
@@ -22,6 +21,8 @@ def tallied(columns: Sequence[Values], names: Sequence[str]) -> Columns | None:
     if prod(sizes) > 255:
         return None
 
+    binary = sizes == [2, 2]
+
     def count(rows: slice) -> Array | None:
         keys = []
         for array, size in zip(arrays, sizes, strict=True):
@@ -29,9 +30,9 @@ def tallied(columns: Sequence[Values], names: Sequence[str]) -> Columns | None:
             if not 0 <= bits <= 255 or (bits >= size and codes.max() >= size):
                 return None
             keys.append((codes, size))
-        return cell_sums(keys, Design(rows.stop - rows.start)).cases
+        return count_bits([codes for codes, _ in keys]) if binary else counted(keys)
 
-    parts = in_blocks(count, len(arrays[0]), 2 * BLOCK)
+    parts = in_blocks(count, len(arrays[0]), BLOCK if binary else 2 * BLOCK)
     if any(part is None for part in parts):
         return None
     counts = np.sum(np.array(parts), axis=0).reshape(sizes)

@@ -45,6 +45,8 @@ def sort_in_place(*arrays: Array) -> None:
 
 def gathered(values: Array, order: Array) -> Array:
     """`values[order]`, on several threads."""
+    if len(order) <= BLOCK:
+        return values.take(order)
     found = np.empty(len(order), values.dtype)
     in_blocks(lambda rows: values.take(order[rows], out=found[rows], mode="clip"), len(order))
     return found
@@ -117,11 +119,14 @@ def position_ranges(haystack: Array, needles: Array) -> tuple[Array, Array]:
     if not len(haystack):
         return left, left
     found = filled(lambda rows: haystack.take(left[rows], mode="clip") == needles[rows], len(needles), bool)
-    if not len(tied := found.nonzero()[0]):
+    if not found.any():
         return left, left
-    right = left.copy()
-    # Most ties are with a single value, which saves the search.
-    right[tied] += 1
-    tied = tied[haystack.take(right[tied], mode="clip") == needles[tied]]
-    right[tied] = positions(haystack, needles[tied], "right")
-    return left, right
+
+    def right(rows: slice) -> Array:
+        # Most ties are with a single value, which saves the search.
+        block, ends = needles[rows], left[rows] + found[rows]
+        longer = (haystack.take(ends, mode="clip") == block).nonzero()[0]
+        ends[longer] = positions(haystack, block[longer], "right")
+        return np.asarray(ends)
+
+    return left, filled(right, len(needles), np.intp)

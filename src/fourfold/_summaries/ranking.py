@@ -166,7 +166,7 @@ class Ranking:
         positives, negatives = (side.scores for side in self.sides)
         distinct = not np.count_nonzero(positives[1:] == positives[:-1])
         first = None if distinct else run_starts(positives)
-        scores = positives if first is None else positives[first]
+        scores = positives if first is None else gathered(positives, first)
         return Rungs(scores, first, *position_ranges(negatives, scores))
 
     @cached_property
@@ -179,11 +179,10 @@ class Ranking:
             tp, hits = positives.tails[:-1], positives.row_weights
         else:
             tp = positives.weight_from(rungs.first_positive)
-            hits = (
-                np.add.reduceat(positives.row_weights, rungs.first_positive)
-                if positives.weighed
-                else -np.diff(tp, append=0)
-            )
+            if positives.weighed:
+                hits = np.add.reduceat(positives.row_weights, rungs.first_positive)
+            else:
+                hits = filled(lambda rows: tp[rows] - np.append(tp[1:][rows], 0)[: len(tp[rows])], len(tp))
         return Ladder(hits, tp, fp, fp_above, positives.running_total, negatives.running_total, sum(self.cases))
 
     @cached_property

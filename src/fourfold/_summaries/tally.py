@@ -32,7 +32,7 @@ def cell_sums(keys: Sequence[Key], design: Design) -> Design:
         if bits:
             return [count_bits([codes[rows] for codes, _ in keys])]
         if unweighted:
-            return [_counted(_joint(keys, rows), cells)]
+            return [counted(keys, rows)]
         if cells <= 4 and design.size > BLOCK and design.cases is None and design.repeats is None:
             return _masked_sums(_joint(keys, rows), cells, design.totals(rows), design.square_totals(rows))
         joint = _joint(keys, rows).astype(np.intp, copy=False)
@@ -96,8 +96,9 @@ def _joint(keys: Sequence[Key], rows: slice) -> Array:
     return joint
 
 
-def _counted(joint: Array, cells: int) -> Array:
-    """Codes of one byte are counted two at a time."""
+def counted(keys: Sequence[Key], rows: slice = slice(None)) -> Array:
+    """The number of rows in every combination. Codes of one byte are counted two at a time."""
+    joint, cells = _joint(keys, rows), math.prod(size for _, size in keys)
     if joint.itemsize > 1 or len(joint) < BLOCK or len(joint) % 2:
         return np.bincount(joint, minlength=cells)
     pairs = np.bincount(joint.view(np.uint16), minlength=256 * cells).reshape(cells, 256)[:, :cells]
