@@ -188,10 +188,10 @@ def _of_models(role: str, columns: Sequence[tuple[str | None, object]], options:
     sources = [source for _, source in columns]
     names = [given or (each if isinstance(each, str) else f"model {k + 1}") for k, (given, each) in enumerate(columns)]
     if has_several_labels(options, sources):
-        _refuse_twins(names)
+        refuse_twins(names)
         return of_label_sets(dict(zip(names, sources, strict=True)), options)
     if role == "score" and any(by_class := [scores_by_class(source, options) for source in sources]):
-        _refuse_twins(names)
+        refuse_twins(names)
         if None in by_class:
             raise InputError(
                 f"{shown(names[by_class.index(None)])} has one score, but another model has one for each class."
@@ -202,7 +202,7 @@ def _of_models(role: str, columns: Sequence[tuple[str | None, object]], options:
         given or (name if options["data"] is None and found == role else found)
         for (given, _), name, found in zip(columns, names, study.output_names, strict=True)
     ]
-    _refuse_twins(names)
+    refuse_twins(names)
     return build(study, names, options)
 
 
@@ -229,7 +229,7 @@ def compare_independent(
             "`compare_independent` takes results by name, as in {'a': from_counts(...), 'b': evaluate(...)}."
         )
     _refuse_count(len(results), "Give a result for each model")
-    _refuse_twins([str(name) for name in results])
+    refuse_twins([str(name) for name in results])
     if len(levels := {each.confidence for each in results.values()}) > 1:
         raise InputError(f"The results have different levels of confidence ({listed(sorted(levels))}). Give them one.")
     if len(kinds := {"binary" if each.kind == "score" else each.kind for each in results.values()}) > 1:
@@ -294,6 +294,6 @@ def _refuse_count(models: int, fix: str) -> None:
         )
 
 
-def _refuse_twins(names: Sequence[str]) -> None:
+def refuse_twins(names: Sequence[str]) -> None:
     if twice := [name for k, name in enumerate(names) if name in names[:k]]:
         raise InputError(f"The model {shown(twice[0])} is named twice. Give each model once, under a name of its own.")

@@ -145,6 +145,3 @@ class PairedLabels:
         a, b = (np.isin(cell, part) for cell in _CELL)
         fewer, more = sorted([self.totals[a & ~b].sum(), self.totals[b & ~a].sum()])
         return 1.0 if fewer == more else min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))
-
-    def at_prevalence(self, prevalence: float) -> "PairedLabels":
-        return replace(self, prevalence=prevalence)

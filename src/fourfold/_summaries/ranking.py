@@ -55,9 +55,6 @@ class Side:
             return gathered(self.tails, row)
         return filled(lambda rows: np.subtract(len(self.scores), row[rows], dtype=float), len(row))
 
-    def take(self, rows: Array) -> "Side":
-        return Side(self.scores[rows], self.design.take(rows))
-
 
 class Ladder(NamedTuple):
     """The ROC curve's corners: a rung at each score that a positive has, from the lowest score to the highest.

@@ -141,6 +141,8 @@ def compare(files: tuple[str, ...], **typed: Any) -> int:
 
 
 def _compare_independent(files: tuple[str, ...], options: dict[str, Any]) -> "fourfold.Comparison":
+    from fourfold._api.evaluation import refuse_twins
+
     tables = options.pop("counts", [])
     if len(files) + len(tables) < 2:
         raise InputError(
@@ -161,9 +163,7 @@ def _compare_independent(files: tuple[str, ...], options: dict[str, Any]) -> "fo
             (name, result.asking(policy=policy_of(asdict(result.context.policy) | policy))) for name, result in named
         ]
     named += [_named_counts(text, policy) for text in tables]
-    names = [name for name, _ in named]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"The model {shown(twice[0])} is named twice. Give each model once, under a name of its own.")
+    refuse_twins([name for name, _ in named])
     return fourfold.compare_independent(dict(named), **options)
 
 
