@@ -75,8 +75,8 @@ def _wald(comparison, name):
         if not np.isfinite(model[name].value):
             return np.nan, np.nan
         linear = model.metric(name).linear(model.ranking, None)
-        parts = zip(model.ranking.sides, linear.values, linear.scales, linear.centres, strict=True)
-        own = [scale * (values(slice(None)) - centre)[np.argsort(side.order)] for side, values, scale, centre in parts]
+        parts = zip(linear.in_row_order(model.ranking), linear.scales, linear.centres, strict=True)
+        own = [scale * (values - centre) for values, scale, centre in parts]
         value, influences = value + sign * linear.value, influences + sign * np.concatenate(own)
     reach = Z * np.linalg.norm(influences)
     return value - reach, value + reach

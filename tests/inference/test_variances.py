@@ -60,7 +60,7 @@ def test_the_jackknife_of_average_precision(seed, decimals):
     truth, score, _ = study(seed, 24, decimals)
     left_out = [metrics.average_precision_score(np.delete(truth, k), np.delete(score, k)) for k in range(24)]
     found, order = linear_of("ap", truth, score), np.lexsort((score, ~truth))
-    falls = [scale * values(slice(None)) for scale, values in zip(found.scales, found.values, strict=True)]
+    falls = [scale * values(None, slice(None)) for scale, values in zip(found.scales, found.values, strict=True)]
     assert found.value - np.concatenate(falls) == approx(np.array(left_out)[order], abs=1e-12)
     # The falls are centred before they are scaled, which moves their variance by a term in 1/positives².
     assert variance_of(found) * (23 / 24) ** 2 == approx(23 * np.var(left_out), rel=1 / 8**2)

@@ -1,4 +1,7 @@
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from sklearn.metrics import confusion_matrix
 
@@ -24,6 +27,32 @@ def test_a_stray_label_is_found_where_it_stands(stray, row):
     predicted[row] = stray
     with pytest.raises(ff.InputError, match=f"'{stray}' in 'predicted' .1 case, at position {row}"):
         ff.evaluate(truth, predicted)
+
+
+TEXT = {
+    "polars": pl.Series,
+    "categorical": lambda words: pl.Series(words, dtype=pl.Categorical),
+    "pandas": pd.Series,
+    "arrow": lambda words: pa.chunked_array([words[:9], words[9:]]),
+}
+
+
+@pytest.mark.parametrize("library", TEXT)
+@pytest.mark.parametrize("classes", [1, 2, 4, 7])
+def test_long_columns_of_text_give_the_matrix_whatever_shows_up_last(library, classes):
+    words = np.array([f"class {k}" for k in range(classes + 1)])
+    truth, predicted = np.random.default_rng(0).integers(classes, size=(2, ROWS))
+    truth[-1] = classes
+    result = ff.evaluate(*(TEXT[library](words[each].tolist()) for each in (truth, predicted)), labels=words)
+    assert np.array_equal(result.matrix, confusion_matrix(truth, predicted))
+
+
+@pytest.mark.parametrize("library", TEXT)
+@pytest.mark.parametrize(("last", "message"), [(None, "1 missing value, at"), ("maybe", "'maybe' .* at")])
+def test_stray_text_is_found_where_it_stands(library, last, message):
+    words = ["no", "yes"] * (ROWS // 2)
+    with pytest.raises(ff.InputError, match=f"{message} position {ROWS - 1}"):
+        ff.evaluate(TEXT[library]([*words, "no"]), TEXT[library]([*words, last]))
 
 
 def test_long_indicator_matrices_of_few_labels():

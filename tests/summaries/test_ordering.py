@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from fourfold._summaries.ordering import positions, sort_in_place, sorted_with_order, split_by_class
+from fourfold._summaries.ordering import positions, sort_in_place, sorted_with_order
+from fourfold._summaries.splitting import rejoined, split_by_class, tallied_by_class
 
 SIZE = 300_000
 RANDOM = np.random.default_rng(0)
@@ -28,8 +29,11 @@ def test_rows_follow_their_scores(kind):
 @pytest.mark.parametrize("prevalence", [0, 0.02, 0.5, 0.9])
 def test_splitting_sorting_and_searching_agree_with_numpy(kind, prevalence):
     scores, positive = SCORES[kind], np.random.default_rng(1).random(SIZE) < prevalence
-    positives, negatives = split_by_class(positive, scores)
+    ((positives, negatives),) = split_by_class(positive, [scores])
     assert np.array_equal(negatives, scores[~positive])
+    assert np.array_equal(rejoined(positive, [positives, negatives]), scores)
+    for found, own in zip(tallied_by_class(positive, scores), (positives, negatives), strict=True):
+        assert all(map(np.array_equal, found, np.unique(own, return_counts=True)))
     sort_in_place(positives, negatives)
     assert np.array_equal(positives, np.sort(scores[positive]))
     assert np.array_equal(negatives, np.sort(scores[~positive]))

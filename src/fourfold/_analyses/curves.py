@@ -15,8 +15,8 @@ from fourfold._formulas.table_metrics import NET_BENEFIT, PRECISION, PREVALENCE,
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._inference.tables import TableEstimates
 from fourfold._summaries.grid import grid_cells, grid_of
-from fourfold._summaries.ordering import positions, sort_in_place
-from fourfold._summaries.ranking import Ranking, joined, run_starts
+from fourfold._summaries.ordering import positions, run_starts, sort_in_place
+from fourfold._summaries.ranking import Ranking, cells_of, joined
 from fourfold._summaries.table import CELLS, Tables, cell_of
 from fourfold._summaries.tally import tally
 
@@ -30,16 +30,22 @@ def every_threshold(ranking: Ranking, cuts: Array | None = None) -> tuple[Array,
 
     Ascending `cuts` take the place of the observed scores.
     """
+    positives, negatives = ranking.sides
+    below = None
     if cuts is None:
-        cuts = np.concatenate([side.scores for side in ranking.sides])
+        cuts = np.concatenate([positives.scores, negatives.scores])
         sort_in_place(cuts)
-        cuts = cuts[run_starts(cuts)]
-    descending, ladder = cuts[::-1], ranking.ladder
+        below = run_starts(cuts)[::-1]
+        cuts = cuts if len(below) == len(cuts) else cuts[below[::-1]]
+    descending = cuts[::-1]
 
     def cells_at(rows: slice) -> Array:
         block = descending[rows][::-1].copy()
-        tp, fp = (side.weight_from(positions(side.scores, block))[::-1] for side in ranking.sides)
-        return ladder._replace(tp=tp, fp=fp).cells()
+        first = positions(positives.scores, block)[::-1]
+        # Of the rows below an observed score, those that are not positives are negatives, which saves a search.
+        other = positions(negatives.scores, block)[::-1] if below is None else below[rows] - first
+        tp, fp = positives.weight_from(first), negatives.weight_from(other)
+        return cells_of(tp, fp, positives.running_total, negatives.running_total)
 
     return ranking.original(descending), cells_at
 
@@ -148,7 +154,7 @@ def net_benefit(table_at: Callable[[float], TableEstimates], risks: Array) -> Co
         benefits.append(estimates.estimate(metric))
         everyone.append(metric(from_rates(estimates.bounds(PREVALENCE).value.item(), 1.0, 0.0)))
     strategies = {"treat_all": np.array(everyone), "treat_none": np.zeros(len(risks))}
-    return {"threshold": risks, **_with_limits("net_benefit", benefits), **strategies}
+    return {"threshold": risks.copy(), **_with_limits("net_benefit", benefits), **strategies}
 
 
 def tables_by_risk(scores: ScoreEstimates, risks: Array) -> Callable[[float], TableEstimates]:

@@ -24,8 +24,8 @@ from fourfold._formulas.score_metrics import SCORE_METRICS, ScoreMetric
 from fourfold._inputs import values
 from fourfold._inputs.label_sets import columns_of, width_of
 from fourfold._inputs.sequences import as_array
+from fourfold._summaries.counting import count_bits
 from fourfold._summaries.ranking import Ranking
-from fourfold._summaries.tally import count_bits
 
 EITHER_WAY = ("roc_auc", "brier", "log_loss", "ks")
 """With a score for both of two classes, these come out the same whichever is positive."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._api.build_scores import by_model, of_scores
+from fourfold._api.build_scores import by_model, is_lower, of_scores
 from fourfold._api.options import Options, declared_of, names_of, refuse_unused
 from fourfold._api.study import Study, named_columns, read_study
 from fourfold._api.two_classes import Built, of_one
@@ -165,14 +165,13 @@ def of_class_scores(models: Mapping[str, ByClass], options: Options) -> Built:
     if positive is not None:
         return of_scores(study, list(models) if len(models) > 1 else study.output_names, options)
     codes = truth.coded({key: k for k, key in enumerate(_checked(keys, [truth], study))}).copy()
-    study = detached(study)
+    study, intervals = detached(study), study.context.policy.interval != "none"
     directions, summaries = by_model("direction", options.get("direction"), list(models)), {}
     for at, name in enumerate(models):
         scores = np.stack(study.scores[at * len(keys) : (at + 1) * len(keys)])
-        if values.choice("direction", directions.get(name, "higher"), ("higher", "lower")) == "lower":
-            summaries[name] = replace(ClassScores.of(codes, flipped(scores), study.design), are_probabilities=False)
-        else:
-            summaries[name] = ClassScores.of(codes, scores, study.design)
+        lower = is_lower(directions, name)
+        summary = ClassScores.of(codes, flipped(scores) if lower else scores, study.design, intervals)
+        summaries[name] = replace(summary, are_probabilities=False) if lower else summary
     spelled = names | dict(truth.names) | dict(declared.names)
     return _built(study, summaries, {key: spelled[key] for key in keys}, options)
 

@@ -32,7 +32,7 @@ def of_scores(study: Study, names: Sequence[str], options: Options) -> Built:
         )
     models = {}
     for name, scores in rows.outputs.items():
-        lower = values.choice("direction", directions.get(name, "higher"), ("higher", "lower")) == "lower"
+        lower = is_lower(directions, name)
         rule = threshold_rule(thresholds[name], context.costs) if thresholds else None
         own = of_one(context, "score", name, alone)
         if study.remote is None:
@@ -59,6 +59,10 @@ def _in_engine(study: Study, rows: Rows, context: Context, lower: bool, rule: Th
     if context.policy.interval == "bootstrap":
         raise InputError(needs_rows(f"For scores, {option('interval', 'bootstrap')}"))
     return RemoteScoreResult(context, scores.ranking(), rule, by_group).prepared()
+
+
+def is_lower(directions: Mapping[str, Any], model: str) -> bool:
+    return values.choice("direction", directions.get(model, "higher"), ("higher", "lower")) == "lower"
 
 
 def by_model(name: str, given: Any, models: Sequence[str]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -36,11 +37,16 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], rows: int) -> list[R
 
     def share(thread: int) -> list[R]:
         _worker.busy = True
-        with np.errstate(**errors):
-            return [work(item) for item in items[len(items) * thread // threads : len(items) * (thread + 1) // threads]]
+        try:
+            with np.errstate(**errors):
+                first, last = (len(items) * each // threads for each in (thread, thread + 1))
+                return [work(item) for item in items[first:last]]
+        finally:
+            _worker.busy = False
 
     with ThreadPoolExecutor(threads) as pool:
-        return [done for part in pool.map(share, range(threads)) for done in part]
+        others = pool.map(share, range(1, threads))
+        return [done for part in (share(0), *others) for done in part]
 
 
 def blocks(rows: int, size: int = BLOCK) -> list[slice]:
@@ -54,8 +60,19 @@ def in_blocks(work: Callable[[slice], R], rows: int, size: int = BLOCK) -> list[
 
 def block_sum(work: Callable[[slice], Any], rows: int, size: int = BLOCK) -> Any:
     """The sum of `work` over all blocks of rows."""
-    parts = in_blocks(work, rows, size)
-    return parts[0] if len(parts) == 1 else np.sum(parts, axis=0)
+    return added(in_blocks(work, rows, size))
+
+
+def added(parts: Sequence[Any]) -> Any:
+    return reduce(np.add, parts)
+
+
+def ends(values: Array) -> tuple[Any, Any]:
+    """The least and the greatest value, in one trip through memory."""
+    if len(values) <= BLOCK:
+        return values.min(), values.max()
+    found = np.array(in_blocks(lambda rows: (values[rows].min(), values[rows].max()), len(values), 2 * BLOCK))
+    return found.min(), found.max()
 
 
 def dot(a: Array, b: Array) -> Any:

@@ -73,6 +73,10 @@ class Design:
     def total(self) -> float:
         return float(self.case_count() if self.weights is None else self.weights.sum())
 
+    def sum_of(self, values: Array) -> Any:
+        """The weighted sum of a value per case."""
+        return block_sum(lambda rows: dot(self.totals(rows), values[rows]), self.size)
+
     def kish(self) -> float:
         """How many cases of equal weight hold as much information as these (Kish 1965)."""
         if self.weights is None:
@@ -112,6 +116,6 @@ class Design:
     def variance(self, influence: Array) -> Any:
         """The variance of the weighted sum of a centred value per case. NaN with a single cluster."""
         if self.cluster is None:
-            return dot(self.square_totals(), influence**2)
+            return block_sum(lambda rows: dot(self.square_totals(rows), influence[rows] ** 2), self.size)
         sums, clusters = self.per_cluster(self.totals() * influence), self.units()
         return dot(sums, sums) * clusters / (clusters - 1) if clusters > 1 else np.nan

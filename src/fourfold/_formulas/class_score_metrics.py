@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array, blocks, in_parallel
+from fourfold._core.arrays import Array, in_blocks
 from fourfold._formulas.linear import Linear, UndefinedError
 from fourfold._formulas.measures import Basis, ClassMetric, Measure, mean_of, mean_over_classes
 from fourfold._formulas.metric import Parameter, Registry
 from fourfold._formulas.score_metrics import AVERAGE_PRECISION, ROC_AUC, SCORE_METRICS, ScoreMetric
 from fourfold._summaries.class_scores import ClassScores
 from fourfold._summaries.ranking import Ranking
+from fourfold._summaries.splitting import rejoined
 from fourfold._summaries.table import NEGATIVES, POSITIVES
 
 CLASS_SCORE_METRICS: Registry[ClassMetric] = Registry("class score")
@@ -23,56 +24,54 @@ RANKING_METRICS = ROC_AUC, AVERAGE_PRECISION
 
 def _by_row(linear: Linear, ranking: Ranking, positive: Array) -> Array:
     """Each row's influence, in the order of the rows."""
-    found = np.empty(len(positive))
-    places = np.flatnonzero(positive), np.flatnonzero(~positive)
-    for k, side in enumerate(ranking.sides):
-        found[places[k][side.order]] = linear.scales[k] * (
-            linear.values[k](slice(0, len(side.scores))) - linear.centres[k]
-        )
-    return found
+    parts = linear.in_row_order(ranking)
+    for values, centre, scale in zip(parts, linear.centres, linear.scales, strict=True):
+        values -= centre
+        values *= scale
+    return rejoined(positive, parts)
 
 
-def _ranked(rows: ClassScores, metrics: tuple[ScoreMetric, ...]) -> dict[ScoreMetric, tuple[Array, Array]]:
+def _ranked(rows: ClassScores, metric: ScoreMetric, with_influence: bool) -> tuple[Array, Array]:
     """Each class's value, and the rows' influence on the plain and on the weighted mean of those.
 
-    Only a few classes are held in rank order at a time, since all of them would take several times the scores' memory.
+    One class is held in rank order at a time, since all of them would take several times the scores' memory.
     """
-    present, size = np.flatnonzero(rows.actual), rows.design.size
+    present = np.flatnonzero(rows.actual)
     if len(present) < 2:
         raise UndefinedError("every case is actually of one class")
-    found = {metric: (np.zeros(rows.classes), np.zeros((2, size))) for metric in metrics}
+    values, influence = np.zeros(rows.classes), np.zeros((2, rows.design.size * with_influence))
 
-    def of_class(label: int) -> list[tuple[float, Array]]:
-        ranking, positive = rows.ranking(label, paired=True), rows.truth == label
-        linear = (metric.linear(ranking, None) for metric in metrics)
-        own = [(each.value, _by_row(each, ranking, positive)) for each in linear]
-        ranking.cache.clear()  # It refers to the ranking, which would otherwise wait for the garbage collector.
-        return own
+    def add(label: int) -> None:
+        ranking = rows.ranking(label, paired=with_influence)
+        if not with_influence:
+            values[label] = metric.value(ranking, None)
+            return
+        linear = metric.linear(ranking, None)
+        values[label], own = linear.value, _by_row(linear, ranking, rows.truth == label)
+        shares = np.array([[1 / len(present)], [rows.actual[label] / rows.actual.sum()]])
+        in_blocks(lambda some: influence[:, some].__iadd__(shares * own[some]), len(own))
 
-    for some in blocks(len(present), 2):
-        for label, each in zip(present[some], in_parallel(of_class, present[some].tolist(), 2 * size), strict=True):
-            for (values, influence), (value, own) in zip(found.values(), each, strict=True):
-                values[label] = value
-                influence[0] += own / len(present)
-                influence[1] += own * (rows.actual[label] / rows.actual.sum())
-    return found
+    for label in present.tolist():
+        add(label)
+    return values, influence
 
 
-def _one_against_rest(
-    base: ScoreMetric,
-    by_size: bool,
-    metric: ClassMetric,
-    rows: ClassScores,
-    wanted: tuple[ScoreMetric, ...] = RANKING_METRICS,
-) -> Measure:
-    values, influence = rows.cache.fetch("ranked", lambda: _ranked(rows, wanted))[base]
+def _one_against_rest(base: ScoreMetric, by_size: bool, metric: ClassMetric, rows: ClassScores) -> Measure:
+    def ranked(with_influence: bool) -> tuple[Array, Array]:
+        return rows.cache.fetch((base, with_influence), lambda: _ranked(rows, base, with_influence))
+
+    def influence() -> Array:
+        plain, weighted = ranked(True)[1]
+        return np.asarray(weighted + (values[rows.truth] - value) / rows.actual.sum() if by_size else plain)
+
+    values = ranked(rows.for_intervals)[0]
     present = rows.actual > 0
     weights = rows.actual if by_size else present
     weights = weights / weights.sum()
     value = float(np.clip(weights @ values, 0, 1))
     return Measure(
         value,
-        lambda: influence[1] + (values[rows.truth] - value) / rows.actual.sum() if by_size else influence[0],
+        influence,
         metric.range,
         basis=lambda: Basis(
             weights, [(POSITIVES, POSITIVES), (NEGATIVES, NEGATIVES)], None if base is ROC_AUC else values
@@ -85,7 +84,7 @@ def _one_against_rest(
 def _one_against_one(metric: ClassMetric, rows: ClassScores) -> Measure:
     """Hand and Till's (2001) mean over pairs of classes is the macro average once all classes weigh the same."""
     even = rows.at_shares(np.full(rows.classes, 1 / np.count_nonzero(rows.actual)))
-    found = _one_against_rest(ROC_AUC, False, metric, even, (ROC_AUC,))
+    found = _one_against_rest(ROC_AUC, False, metric, even)
     factors = even.actual[rows.truth] / rows.actual[rows.truth]
     return replace(found, influence=lambda: even.centred(found.influence()) * factors)
 

@@ -1,17 +1,21 @@
 """Metrics of scores as a value and an influence per row, from which any design's variance follows."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
 
 from fourfold._core.arrays import Array, blocks, in_blocks, quotient
 from fourfold._formulas.elementwise import at_least
-from fourfold._summaries.moments import Moments, RowValues
-from fourfold._summaries.ranking import Ladder, Ranking, negative_factor
+from fourfold._summaries.moments import Moments
+from fourfold._summaries.ranking import Ladder, Ranking, Side, SideValues, negative_factor
 from fourfold._summaries.remote import Ask, RemoteRanking, Standing, Terms
 
 _TINY = 1e-300
+Values = tuple[SideValues, SideValues]
+"""Of the positives and of the negatives."""
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,8 @@ class Linear:
 
     value: float
     moments: Moments
-    values: tuple[RowValues, RowValues]
-    """Of the sorted positives and negatives."""
+    values: Values
+    """They must not refer to the ranking, which keeps them: its rows would then wait for the garbage collector."""
     scales: Array
     within_classes: bool
     """Whether the classes' shares are fixed, so that each class has its own centre."""
@@ -32,16 +36,20 @@ class Linear:
             return self.moments.means
         return np.full(2, quotient(self.moments.sums[:, 1].sum(), self.moments.totals.sum()))
 
+    def in_row_order(self, ranking: Ranking) -> list[Array]:
+        """The values of the positives and of the negatives of a paired ranking."""
+        return [side.in_row_order(each) for side, each in zip(ranking.sides, self.values, strict=True)]
+
 
 class UndefinedError(Exception):
     """The metric has no value on these rows. The message says why."""
 
 
-def _not_here(rows: slice) -> NoReturn:
+def _not_here(side: Side, rows: slice) -> NoReturn:
     raise AssertionError("the rows are in an engine")
 
 
-NO_VALUES: tuple[RowValues, RowValues] = (_not_here, _not_here)
+NO_VALUES: Values = (_not_here, _not_here)
 
 
 def need_both_classes(ranking: Ranking) -> None:
@@ -59,23 +67,14 @@ def class_scales(ranking: Ranking, prevalence: float | None) -> Array:
     return np.asarray(np.array([prevalence, 1 - prevalence]) / totals)
 
 
-def linear(
-    ranking: Ranking, prevalence: float | None, values: tuple[RowValues, RowValues], value: float | None = None
-) -> Linear:
-    """A mean of row values over the population, or another `value` that errs as that mean does."""
-    return linear_of(Moments.of([side.design for side in ranking.sides], values), ranking, prevalence, values, value)
+def moments_of(sides: Sequence[Side], values: Values) -> Moments:
+    return Moments.of([side.design for side in sides], [*map(partial, values, sides)])
 
 
-def linear_of(
-    moments: Moments,
-    ranking: Ranking,
-    prevalence: float | None,
-    values: tuple[RowValues, RowValues] = NO_VALUES,
-    value: float | None = None,
-) -> Linear:
+def mean_over(moments: Moments, ranking: Ranking, prevalence: float | None, values: Values = NO_VALUES) -> Linear:
+    """The mean of row values over the population."""
     scales = class_scales(ranking, prevalence)
-    mean = float(scales @ moments.sums[:, 1])
-    return Linear(mean if value is None else value, moments, values, scales, prevalence is not None)
+    return Linear(float(scales @ moments.sums[:, 1]), moments, values, scales, prevalence is not None)
 
 
 def placements(ranking: Ranking, prevalence: float | None = None) -> Linear:
@@ -84,20 +83,20 @@ def placements(ranking: Ranking, prevalence: float | None = None) -> Linear:
     if isinstance(ranking, RemoteRanking):
         (moments,) = ranking.moments(Ask(_placement_terms, ranking.totals, ranked=True))
         return placements_of(moments, NO_VALUES)
-    ladder = ranking.ladder
+    ladder, rung_of = ranking.ladder, _rung_of(ranking)
     at, below = ranking.rungs_under_negatives
     tp = np.append(ladder.tp, 0.0)
 
-    def of_positives(rows: slice) -> Array:
-        rung = _rung(ranking, rows)
+    def of_positives(side: Side, rows: slice) -> Array:
+        rung = rung_of(rows)
         return np.asarray(1 - _share_above(ladder.fp[rung], ladder.fp_above[rung], ladder.negatives))
 
-    def of_negatives(rows: slice) -> Array:
+    def of_negatives(side: Side, rows: slice) -> Array:
         above = tp.take(at[rows])
         return np.asarray(_share_above(above if below is at else tp.take(below[rows]), above, ladder.positives))
 
-    moments = Moments.of([side.design for side in ranking.sides], (of_positives, of_negatives))
-    return placements_of(moments, (of_positives, of_negatives))
+    values = of_positives, of_negatives
+    return placements_of(moments_of(ranking.sides, values), values)
 
 
 def _share_above(at_or_above: Any, above: Any, total: Any) -> Any:
@@ -110,7 +109,7 @@ def _placement_terms(standing: Standing, positives: Any, negatives: Any) -> Term
     return Terms((1 - _share_above(fp, fp - misses, negatives), _share_above(tp, tp - hits, positives)))
 
 
-def placements_of(moments: Moments, values: tuple[RowValues, RowValues]) -> Linear:
+def placements_of(moments: Moments, values: Values) -> Linear:
     value = float(np.clip(moments.means[0], 0, 1))
     return Linear(value, moments, values, 1 / moments.totals, within_classes=True)
 
@@ -131,9 +130,9 @@ def precision_changes(ranking: Ranking, prevalence: float | None) -> Linear:
         moments = changes.affine(1, np.array([-value, 0]))
     else:
         value, gain, loss = _precision_by_rung(ranking.ladder, factor, step)
-        at = ranking.rungs_under_negatives[0]
-        values = (lambda rows: gain[_rung(ranking, rows)] - value), (lambda rows: loss.take(at[rows]))
-        moments = Moments.of([side.design for side in ranking.sides], values)
+        at, rung_of = ranking.rungs_under_negatives[0], _rung_of(ranking)
+        values = (lambda _, rows: gain[rung_of(rows)] - value), (lambda _, rows: loss.take(at[rows]))
+        moments = moments_of(ranking.sides, values)
     scales = np.array([quotient(1, positives - step), factor / positives])
     return Linear(value, moments, values, scales, prevalence is not None)
 
@@ -176,5 +175,7 @@ def _change_terms(standing: Standing, factor: Any, step: Any) -> Terms:
     return Terms((1 - false_share, 0.0), (share * false_share, share * true_share * -1))
 
 
-def _rung(ranking: Ranking, rows: slice) -> Array | slice:
-    return rows if ranking.rung_of_positives is None else ranking.rung_of_positives[rows]
+def _rung_of(ranking: Ranking) -> Callable[[slice], Array | slice]:
+    """From a block of the positives to their rungs."""
+    rungs = ranking.rung_of_positives
+    return lambda rows: rows if rungs is None else rungs[rows]

@@ -9,9 +9,16 @@ import numpy as np
 
 from fourfold._core.arrays import Array, block_sum, dot
 from fourfold._formulas.elementwise import exp, log, log_of_rest, zero_where
-from fourfold._formulas.linear import Linear, UndefinedError, class_scales, linear, linear_of, need_both_classes
+from fourfold._formulas.linear import (
+    Linear,
+    UndefinedError,
+    Values,
+    class_scales,
+    mean_over,
+    moments_of,
+    need_both_classes,
+)
 from fourfold._summaries.grid import coarse, grid_of
-from fourfold._summaries.moments import RowValues
 from fourfold._summaries.ranking import Ranking, Side
 from fourfold._summaries.remote import Ask, RemoteRanking
 
@@ -35,13 +42,12 @@ def _mean(ranking: Ranking, prevalence: float | None, value: Callable[..., Any],
     """The mean of `value`, which takes the risks, their outcome and the numbers."""
     if isinstance(ranking, RemoteRanking):
         (moments,) = ranking.moments(Ask(value, numbers))
-        return linear_of(moments, ranking, prevalence)
-    positives, negatives = (side.scores for side in ranking.sides)
-    values: tuple[RowValues, RowValues] = (
-        lambda rows: value(positives[rows].astype(float, copy=False), 1, *numbers),
-        lambda rows: value(negatives[rows].astype(float, copy=False), 0, *numbers),
+        return mean_over(moments, ranking, prevalence)
+    values: Values = (
+        lambda side, rows: value(side.scores[rows].astype(float, copy=False), 1, *numbers),
+        lambda side, rows: value(side.scores[rows].astype(float, copy=False), 0, *numbers),
     )
-    return linear(ranking, prevalence, values)
+    return mean_over(moments_of(ranking.unsorted, values), ranking, prevalence, values)
 
 
 def mean_of(ranking: Ranking, prevalence: float | None, value: Callable[[Array, int], Array]) -> Linear:
@@ -85,7 +91,10 @@ def _risk(risk: Array, outcome: int) -> Array:
 def _affine(base: Linear, value: float, factor: float, shifts: Array) -> Linear:
     """A metric whose row values are those of `base` times a factor, plus a shift for each class."""
     positives, negatives = base.values
-    values = (lambda rows: factor * positives(rows) + shifts[0]), (lambda rows: factor * negatives(rows) + shifts[1])
+    values: Values = (
+        lambda side, rows: factor * positives(side, rows) + shifts[0],
+        lambda side, rows: factor * negatives(side, rows) + shifts[1],
+    )
     return replace(base, value=value, moments=base.moments.affine(factor, shifts), values=values)
 
 

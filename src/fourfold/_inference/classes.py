@@ -103,7 +103,7 @@ class ClassEstimates:
         design = self.rows.design
         if not self.rows.step or measure.drawn is None:
             return 0.0
-        bias = -float(dot(design.totals(), influence)) * (1 - 1 / design.case_count())
+        bias = -float(design.sum_of(influence)) * (1 - 1 / design.case_count())
         return math.copysign(max(abs(bias) - variance**0.5 / 2, 0), bias)
 
     @cached_property
@@ -158,7 +158,7 @@ class ClassEstimates:
                 found = TableEstimates(tables, self.policy).bounds(SENSITIVITY)
                 return replace(found, limits=lambda level: tuple(np.squeeze(each) for each in found.limits(level)))
             total, units = rows.design.total(), self.units
-            rate = min(dot(rows.design.totals(), right) / total, 1)
+            rate = min(rows.design.sum_of(right) / total, 1)
             # Reweighted, it is an average of the classes' sensitivities.
             cells = rows.tables.cells
             actual = cells[TP] + cells[FN]

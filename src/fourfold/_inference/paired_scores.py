@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from fourfold._core.arrays import Array, dot, in_blocks, in_parallel
+from fourfold._core.arrays import Array, block_sum, dot
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
-from fourfold._formulas.linear import Linear
+from fourfold._formulas.linear import NO_VALUES
 from fourfold._formulas.score_metrics import ROC_AUC, ScoreMetric
 from fourfold._inference import auc
 from fourfold._inference.bounds import Bounds, Level, Limits, clipped, percentiles
@@ -16,7 +16,7 @@ from fourfold._inference.mover import independent
 from fourfold._inference.scores import ScoreEstimates, freedom_of, variance_of
 from fourfold._summaries.draws import draws
 from fourfold._summaries.grid import grid_of, steps_of
-from fourfold._summaries.moments import Moments, RowValues
+from fourfold._summaries.moments import Moments
 from fourfold._summaries.ranking import Side
 
 
@@ -29,8 +29,7 @@ class PairedScores:
     cache: Cache = field(default_factory=Cache, init=False, repr=False, compare=False)
 
     def difference(self, metric: ScoreMetric) -> Bounds:
-        rows = sum(len(side.scores) for side in self.a.ranking.unsorted)
-        a, b = in_parallel(lambda model: model.bounds(metric), [self.a, self.b], rows)
+        a, b = self.a.bounds(metric), self.b.bounds(metric)
         value = a.value - b.value
         if self.a.policy.interval == "none" or not math.isfinite(value):
             return Bounds(value, reason=a.reason or b.reason)
@@ -47,18 +46,18 @@ class PairedScores:
     def _from_influence(self, metric: ScoreMetric, value: float, unpaired: Bounds) -> Bounds:
         ranking = self.a.ranking
         a, b = (metric.linear(model.ranking, model.prevalence) for model in (self.a, self.b))
-        gaps = [
-            _in_row_order(first, a.values[k]) - _in_row_order(second, b.values[k])
-            for k, (first, second) in enumerate(zip(ranking.sides, self.b.ranking.sides, strict=True))
-        ]
+        gaps = a.in_row_order(ranking)
+        for own, other in zip(gaps, b.in_row_order(self.b.ranking), strict=True):
+            own -= other
         designs = [side.design for side in ranking.unsorted]
-        values = gaps[0].__getitem__, gaps[1].__getitem__
-        gap = replace(a, value=value, moments=Moments.of(designs, values), values=values)
+        gap = replace(
+            a, value=value, moments=Moments.of(designs, [each.__getitem__ for each in gaps]), values=NO_VALUES
+        )
         if metric.needs_probabilities:
             errors = min(self.a.errors, self.b.errors)
             evidence = auc.Evidence(variance_of(gap), gap.scales, freedom_of(gap, errors))
             # The unpaired interval is about √errors cases wide, so this adds about one case where none differs.
-            share = 1 / ((1 + max(_carriers(gap, designs, gaps)) ** 2) * (1 + errors) ** 0.5)
+            share = 1 / ((1 + max(map(_carriers, designs, gaps, gap.moments.means)) ** 2) * (1 + errors) ** 0.5)
             return _widened(_symmetric(value, "paired-influence", evidence), unpaired, share)
         evidence = auc.evidence_of(gap, ranking.design.plain)
         if metric is ROC_AUC and self.a.policy.interval == "delong":
@@ -66,7 +65,7 @@ class PairedScores:
         return _symmetric(
             value,
             "paired-delong" if metric is ROC_AUC else "paired-jackknife",
-            _steadied(evidence, min(_carriers(gap, designs, gaps))),
+            _steadied(evidence, min(map(_carriers, designs, gaps, gap.moments.means))),
         )
 
     def _drawn(self, metric: ScoreMetric) -> Array:
@@ -74,7 +73,7 @@ class PairedScores:
             keys = []
             for ranking in self.a.ranking, self.b.ranking:
                 grid = grid_of(ranking)
-                steps = [_in_row_order(side, steps_of(side, grid).__getitem__) for side in ranking.sides]
+                steps = [_steps_in_row_order(side, grid) for side in ranking.sides]
                 keys.append((np.concatenate([steps[0], steps[1] + len(grid)]).astype(np.intp), 2 * len(grid)))
             design = self.a.ranking.joined_design()
             if design.units() < 2:
@@ -98,30 +97,27 @@ def _widened(paired: Bounds, unpaired: Bounds, share: float) -> Bounds:
     return replace(paired, limits=limits, reason=paired.reason or unpaired.reason)
 
 
-def _in_row_order(side: Side, values: RowValues) -> Array:
-    order, found = side.order, np.empty(len(side.scores))
-    assert order is not None
-
-    def place(rows: slice) -> None:
-        found[order[rows]] = values(rows)
-
-    in_blocks(place, len(found))
-    return found
+def _steps_in_row_order(side: Side, grid: Array) -> Array:
+    steps = steps_of(side, grid)
+    return side.in_row_order(lambda _, rows: steps[rows])
 
 
-def _carriers(gap: Linear, designs: list[Design], gaps: list[Array]) -> list[float]:
-    """In each class, about how many independent cases carry the variance of the models' difference."""
-    carriers = []
-    for design, values, centre in zip(designs, gaps, gap.moments.means, strict=True):
-        centred = values - centre
-        if design.cluster is None:
-            squares = centred * centred if design.bare else centred**2 * design.square_totals()
-            copies = design.cases
-        else:
-            squares, copies = design.per_cluster(design.totals() * centred) ** 2, design.copies
-        total, fourth = squares.sum(), dot(squares, squares if copies is None else squares / copies)
-        carriers.append(total**2 / fourth if total > 1e-24 * design.total() and fourth > 0 else 0.0)
-    return carriers
+def _carriers(design: Design, gaps: Array, centre: float) -> float:
+    """In one class, about how many independent cases carry the variance of the models' difference."""
+
+    def sums(squares: Array, copies: Array | None) -> Array:
+        return np.array([squares.sum(), dot(squares, squares if copies is None else squares / copies)])
+
+    def of_rows(rows: slice) -> Array:
+        squares = np.square(gaps[rows] - centre)
+        own = design.take(rows)
+        return sums(squares if design.bare else squares * own.square_totals(), own.cases)
+
+    if design.cluster is None:
+        total, fourth = block_sum(of_rows, design.size)
+    else:
+        total, fourth = sums(design.per_cluster(design.totals() * (gaps - centre)) ** 2, design.copies)
+    return float(total**2 / fourth) if total > 1e-24 * design.total() and fourth > 0 else 0.0
 
 
 def _steadied(evidence: auc.Evidence, carriers: float) -> auc.Evidence:

@@ -82,7 +82,7 @@ class ScoreEstimates:
         if metric.needs_probabilities:
             linear = metric.linear(ranking, self.prevalence)
             rows = np.concatenate(
-                [each(slice(0, len(s.scores))) for each, s in zip(linear.values, ranking.sides, strict=True)]
+                [each(s, slice(0, len(s.scores))) for each, s in zip(linear.values, ranking.sides, strict=True)]
             )
             means = np.bincount(codes, design.totals() * rows, len(totals)) / np.maximum(totals, 1e-300)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import BLOCK, Array, blocks, in_blocks
+from fourfold._core.arrays import BLOCK, Array, blocks, ends, in_blocks
 from fourfold._inputs.columns import MOST_LABELS
 
 Coded = tuple[Array, Sequence[Any]]
@@ -66,7 +66,7 @@ def number_ids(array: Array) -> tuple[Array, int]:
             whole = array.astype(np.int64)
         array = whole if (whole == array).all() else array
     if array.dtype.kind in "iu":
-        low, high = array.min(), array.max()
+        low, high = ends(array)
         if int(high) - int(low) < 4 * len(array):
             return np.subtract(array, low, dtype=np.intp, casting="unsafe"), int(high) - int(low) + 1
     distinct, codes = np.unique(array, return_inverse=True)
@@ -110,29 +110,36 @@ def code_type(size: int) -> type[np.integer[Any]]:
     return np.uint8 if size <= 256 else np.uint16
 
 
+def as_bytes(block: Array) -> tuple[Array, int] | None:
+    """Integers as bytes, and the greatest of them; None unless all are from 0 to 255."""
+    bits = int(np.bitwise_or.reduce(block))
+    if not 0 <= bits <= 255:
+        return None
+    codes = block.view(np.uint8) if block.itemsize == 1 else block.astype(np.uint8)
+    return codes, bits if bits < 2 else int(codes.max())
+
+
 def _bytes(array: Array) -> Coded | None:
     """Integers from 0 to 255, checked and narrowed in one trip through memory."""
-    if len(array) <= BLOCK:
-        bits = int(np.bitwise_or.reduce(array))
-        codes = array.view(np.uint8) if array.itemsize == 1 else array.astype(np.uint8)
-    elif not 0 <= np.bitwise_or.reduce(array[:_PROBE]) <= 255:
+    if len(array) <= BLOCK or array.itemsize == 1:
+        found = as_bytes(array)
+        return found and (found[0], range(found[1] + 1))
+    if as_bytes(array[:_PROBE]) is None:
         return None
-    else:
-        codes = array.view(np.uint8) if array.itemsize == 1 else np.empty(len(array), np.uint8)
+    codes = np.empty(len(array), np.uint8)
 
-        def narrow(rows: slice) -> Any:
-            seen = np.bitwise_or.reduce(array[rows])
-            if array.itemsize > 1:
-                codes[rows] = array[rows]
-            return seen
+    def narrow(rows: slice) -> int:
+        if (found := as_bytes(array[rows])) is None:
+            return 256
+        codes[rows] = found[0]
+        return found[1]
 
-        bits = int(np.bitwise_or.reduce(in_blocks(narrow, len(array))))
-    return (codes, range((bits if bits < 2 else int(codes.max())) + 1)) if 0 <= bits <= 255 else None
+    greatest = max(in_blocks(narrow, len(array), 2 * BLOCK))
+    return (codes, range(greatest + 1)) if greatest < 256 else None
 
 
 def _range(array: Array) -> Coded | None:
-    ends = in_blocks(lambda rows: (array[rows].min(), array[rows].max()), len(array), 2 * BLOCK)
-    low, high = min(end[0] for end in ends), max(end[1] for end in ends)
+    low, high = ends(array)
     if int(high) - int(low) >= _WIDEST_RANGE:
         return None
     codes = np.empty(len(array), code_type(int(high) - int(low) + 1))

@@ -3,44 +3,43 @@
 from collections.abc import Callable, Sequence
 from math import prod
 
-import numpy as np
-
-from fourfold._core.arrays import BLOCK, THREADED_FROM, Array, in_blocks
-from fourfold._inputs.columns import Columns, Labels
+from fourfold._core.arrays import BLOCK, THREADED_FROM, Array, added, in_blocks
+from fourfold._inputs.codes import as_bytes
 from fourfold._inputs.series import Values
-from fourfold._summaries.tally import count_bits, counted
+from fourfold._summaries.counting import counts
 
 
-def tallied(columns: Sequence[Values], names: Sequence[str]) -> Columns | None:
-    """None unless all are plain integers, and later rows stay within the range that the first ones show."""
+def tallied(columns: Sequence[Values]) -> tuple[list[Values], Array] | None:
+    """The columns with one row for each combination, and how many rows each stands for.
+
+    None unless all are plain integers, and later rows stay within the range that the first ones show.
+    """
     arrays = [each.array for each in columns]
-    plain = all(each.missing is None and each.dictionary is None and each.array.dtype.kind in "iu" for each in columns)
-    if not plain or len(arrays[0]) < THREADED_FROM:
+    if len(arrays[0]) < THREADED_FROM or any(
+        each.missing is not None or each.array.dtype.kind not in "iu" for each in columns
+    ):
         return None
     sizes = [max(int(array[:BLOCK].max()) + 1, 2) for array in arrays]
     if prod(sizes) > 255:
         return None
 
-    binary = sizes == [2, 2]
-
     def count(rows: slice) -> Array | None:
         keys = []
         for array, size in zip(arrays, sizes, strict=True):
-            bits, codes = np.bitwise_or.reduce(array[rows]), array[rows].astype(np.uint8)
-            if not 0 <= bits <= 255 or (bits >= size and codes.max() >= size):
+            found = as_bytes(array[rows])
+            if found is None or found[1] >= size:
                 return None
-            keys.append((codes, size))
-        return count_bits([codes for codes, _ in keys]) if binary else counted(keys)
+            keys.append((found[0], size))
+        return counts(keys)
 
-    parts = in_blocks(count, len(arrays[0]), BLOCK if binary else 2 * BLOCK)
+    parts = in_blocks(count, len(arrays[0]), 4 * BLOCK)
     if any(part is None for part in parts):
         return None
-    counts = np.sum(np.array(parts), axis=0).reshape(sizes)
-    codes = counts.nonzero()
-    found = zip(names, codes, sizes, arrays, strict=True)
-    labels = [Labels(name, each.astype(np.uint8), range(size), _place(array)) for name, each, size, array in found]
-    return Columns(labels, counts[codes])
+    repeats = added(parts).reshape(sizes)
+    codes = repeats.nonzero()
+    return [column._replace(array=each) for column, each in zip(columns, codes, strict=True)], repeats[codes]
 
 
-def _place(array: Array) -> Callable[[int], str]:
-    return lambda code: f"position {(array == code).argmax()}"
+def first_position(column: Values, tally: Values) -> Callable[[int], str]:
+    """From a row of the tally to where its value first stands in the column."""
+    return lambda row: f"position {(column.array == tally.array[row]).argmax()}"

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array, in_blocks
+from fourfold._core.arrays import BLOCK, Array, in_blocks
 from fourfold._core.errors import InputError, shown
 from fourfold._inputs.codes import TooMany, all_plain, code_type, encode, encode_objects, number_ids, plain
 from fourfold._inputs.columns import Column, Keys, Labels, Numbers, Wanted, too_many
@@ -129,7 +129,9 @@ def _used(values: Values) -> tuple[Array, list[Any]]:
 
 
 def _with_nan(array: Array, missing: Array | None) -> Array | None:
-    if array.dtype.kind == "f" and any(low != low for low in in_blocks(lambda rows: array[rows].min(), len(array))):
+    if array.dtype.kind == "f" and any(
+        low != low for low in in_blocks(lambda rows: array[rows].min(), len(array), 8 * BLOCK)
+    ):
         return np.isnan(array) if missing is None else np.isnan(array) | missing
     return _if_any(missing)
 

@@ -3,15 +3,16 @@
 import os
 from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array
+from fourfold._core.arrays import Array, in_parallel
 from fourfold._core.errors import InputError, option, shown
 from fourfold._inputs.columns import Columns, FileOptions, Wanted
-from fourfold._inputs.fused import tallied
-from fourfold._inputs.kinds import as_objects, column_of
+from fourfold._inputs.fused import first_position, tallied
+from fourfold._inputs.kinds import Place, as_objects, column_of
 from fourfold._inputs.series import Values, library_of, series_values
 
 
@@ -19,12 +20,10 @@ def read_sequences(
     wanted: Sequence[Wanted], options: FileOptions, names: Sequence[str] | None = None, *, tally: bool = False
 ) -> Columns:
     """Reads each `Wanted.source` that is not None as a sequence. With `tally`, labels alone may be added up."""
-    given = {
-        at: (each, name := names[at] if names else _name(each), _one_column(each, name))
-        for at, each in enumerate(wanted)
-        if each.source is not None or not each.optional
-    }
-    asked, called, values = zip(*given.values(), strict=True)
+    given = [at for at, each in enumerate(wanted) if each.source is not None or not each.optional]
+    asked, called = [wanted[at] for at in given], [names[at] if names else _name(wanted[at]) for at in given]
+    rows = sum(map(_rows_to_encode, asked))
+    values = in_parallel(lambda pair: _one_column(*pair), list(zip(asked, called, strict=True)), rows)
     for name, each in zip(called, values, strict=True):
         if len(each.array) != len(values[0].array):
             raise InputError(
@@ -34,12 +33,15 @@ def read_sequences(
         if not len(each.array):
             raise InputError(f"{shown(name)} has no rows.")
     check_order(wanted)
-    found = tallied(values, called) if tally and all(each.kind == "labels" for each in asked) else None
-    if found is None:
-        place = "position {}".format
-        found = Columns([column_of(v, each, name, place, options.censored) for each, name, v in given.values()])
-    columns = dict(zip(given, found.columns, strict=True))
-    return Columns([columns.get(at) for at in range(len(wanted))], found.repeats)
+    places: list[Place] = ["position {}".format] * len(values)
+    repeats = None
+    if tally and all(each.kind == "labels" for each in asked) and (found := tallied(values)):
+        places = [*map(first_position, values, found[0])]
+        values, repeats = found
+    columns = dict(
+        zip(given, map(partial(column_of, censored=options.censored), values, asked, called, places), strict=True)
+    )
+    return Columns([columns.get(at) for at in range(len(wanted))], repeats)
 
 
 def as_array(source: Any, role: str) -> Values:
@@ -75,6 +77,13 @@ def check_order(wanted: Sequence[Wanted]) -> None:
                     f"{shown(_name(other))} and {shown(_name(one))} have the same index labels in a different order."
                     " To pair rows by label, use .sort_index() on both; to pair them by position, use .to_numpy()."
                 )
+
+
+def _rows_to_encode(wanted: Wanted) -> int:
+    """The length of a series of text, which its library encodes without holding Python's lock; else 0."""
+    source: Any = wanted.source
+    kind = None if type(source) is np.ndarray else getattr(source, "dtype", getattr(source, "type", None))
+    return len(source) if "str" in str(kind).lower() and library_of(source) and hasattr(source, "__len__") else 0
 
 
 def _name(wanted: Wanted) -> str:

@@ -9,6 +9,9 @@ import numpy as np
 from fourfold._core.arrays import Array
 from fourfold._inputs.columns import MOST_LABELS
 
+# Up to this many labels, comparing Polars' text with each is faster than hashing it.
+_MOST_COMPARED = 4
+
 
 class Values(NamedTuple):
     array: Array
@@ -57,23 +60,43 @@ def _polars(series: Any) -> Values:
         series = series.cast(pl.String) if dtype != pl.Duration else series.dt.to_string()
     elif dtype not in (pl.String, pl.Categorical, pl.Enum):
         return Values(np.fromiter(series.to_list(), object, len(series)))
-    if dtype != pl.Enum and series.head(20_000).n_unique() > MOST_LABELS:
-        # For ids, sorting is faster than building categories.
-        text = series.cast(pl.String)
-        ranks = text.rank("dense").cast(pl.Int64).fill_null(0).to_numpy() - 1
-        rows = np.zeros(ranks.max() + 2, np.intp)
-        rows[ranks] = np.arange(len(ranks))
-        return Values(ranks, None, text.gather(rows[:-1]).to_list())
-    if dtype != pl.Enum:
-        # The first rows nearly always show every class, which saves a pass over the rest.
-        for part in series.head(20_000), series:
-            coded = series.cast(pl.Enum(part.unique(maintain_order=True).drop_nulls().cast(pl.String)), strict=False)
-            if coded.null_count() == series.null_count():
-                break
-        series = coded
+    if dtype == pl.Enum:
+        return _of_enum(series)
+    # The first rows nearly always show every class, which saves a pass over the rest.
+    first = series.head(20_000).unique(maintain_order=True).drop_nulls().cast(pl.String)
+    if len(first) > MOST_LABELS:
+        return _by_sorting(series.cast(pl.String))
+    if 0 < len(first) <= _MOST_COMPARED and (found := _by_comparing(series, first.to_list())):
+        return found
+    coded = series.cast(pl.Enum(first), strict=False)
+    if coded.null_count() > series.null_count():
+        coded = series.cast(pl.Enum(series.unique(maintain_order=True).drop_nulls().cast(pl.String)))
+    return _of_enum(coded)
+
+
+def _of_enum(series: Any) -> Values:
     codes = series.to_physical()
-    codes = codes.cast(pl.Int32).fill_null(-1) if codes.null_count() else codes
+    codes = codes.cast(sys.modules["polars"].Int32).fill_null(-1) if codes.null_count() else codes
     return Values(codes.to_numpy(), None, series.dtype.categories.to_list())
+
+
+def _by_sorting(text: Any) -> Values:
+    """For ids, Polars sorts faster than it builds categories."""
+    ranks = text.rank("dense").cast(sys.modules["polars"].Int64).fill_null(0).to_numpy() - 1
+    rows = np.zeros(ranks.max() + 2, np.intp)
+    rows[ranks] = np.arange(len(ranks))
+    return Values(ranks, None, text.gather(rows[:-1]).to_list())
+
+
+def _by_comparing(series: Any, labels: list[str]) -> Values | None:
+    """None unless every row has one of the labels."""
+    matches = [series == label for label in labels]
+    if sum(each.sum() for each in matches) < len(series):
+        return None
+    codes = matches[1].to_numpy().view(np.uint8) if len(labels) > 1 else np.zeros(len(series), np.uint8)
+    for code, each in enumerate(matches[2:], 2):
+        codes = codes + code * each.to_numpy().view(np.uint8)
+    return Values(codes, None, labels)
 
 
 def _arrow(column: Any) -> Values:
@@ -84,12 +107,12 @@ def _arrow(column: Any) -> Values:
             return Values(column.to_numpy(zero_copy_only=False))
         filled = column.fill_null(False if pa.types.is_boolean(kind) else 0)
         return Values(filled.to_numpy(zero_copy_only=False), column.is_null().to_numpy(zero_copy_only=False))
-    if pa.types.is_nested(kind) or pa.types.is_null(kind) or isinstance(kind, pa.BaseExtensionType):
-        return Values(np.fromiter(column.to_pylist(), object, len(column)))
-    if pa.types.is_run_end_encoded(kind):
+    odd = pa.types.is_nested, pa.types.is_null, pa.types.is_run_end_encoded
+    if any(test(kind) for test in odd) or isinstance(kind, pa.BaseExtensionType):
         return Values(np.fromiter(column.to_pylist(), object, len(column)))
     coded = column if pa.types.is_dictionary(kind) else column.dictionary_encode()
-    coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
+    if isinstance(coded, pa.ChunkedArray):
+        coded = coded.chunk(0) if coded.num_chunks == 1 else coded.combine_chunks()
     codes = coded.indices.cast(pa.int64()).fill_null(-1) if coded.indices.null_count else coded.indices
     return Values(codes.to_numpy(), None, coded.dictionary.to_pylist())
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fourfold._core import wording
-from fourfold._core.arrays import Array, in_blocks
+from fourfold._core.arrays import Array, ends
 from fourfold._core.design import Design
 from fourfold._core.errors import InputError, option, shown
 from fourfold._inputs.columns import Keys, Labels, Numbers
-from fourfold._summaries.tally import cell_sums, tally
+from fourfold._summaries.tally import tally, whole_sums
 
 MOST_CASES = 4 * 10**18
 
@@ -63,8 +63,7 @@ def usable_rows(
 
 
 def cases_by_code(column: Labels, design: Design) -> Array:
-    counted = Design(design.size, design.cases)
-    return cell_sums([(column.codes, len(column.values))], counted).case_counts()
+    return whole_sums([(column.codes, len(column.values))], design.cases)
 
 
 @dataclass(frozen=True)
@@ -117,8 +116,7 @@ def too_many_cases(name: str) -> InputError:
 def _checked(column: Numbers, role: str) -> tuple[Array, float, float]:
     """The values with 1 in place of the missing ones, the least, and the greatest."""
     values = column.values if column.missing is None else np.where(column.missing, 1, column.values)
-    ends = np.array(in_blocks(lambda rows: (values[rows].min(), values[rows].max()), len(values)), float)
-    least, most = float(ends.min()), float(ends.max())
+    least, most = map(float, ends(values))
     if least < 0 or most == np.inf:
         raise _refusal(column, (values < 0) | (values == np.inf), f"A {role} must be finite and not negative.")
     if role == "count" and values.dtype.kind == "f" and (broken := values != np.floor(values)).any():

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,11 @@ if TYPE_CHECKING:
     from fourfold._results.base import Result
 
 _FIRST = ("group", "model", "class", "minus", "metric")
+_FRAMES: dict[str, Callable[[Any, Any], Any]] = {
+    "pandas": lambda pandas, columns: pandas.DataFrame(columns, copy=False),
+    "polars": lambda polars, columns: polars.DataFrame(columns),
+    "pyarrow": lambda pyarrow, columns: pyarrow.table(columns),
+}
 
 
 def as_columns(records: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
@@ -23,14 +29,14 @@ def as_columns(records: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
 
 
 def frame(columns: Mapping[str, Any], library: str) -> Any:
-    import narwhals
-
-    backend: Any = choice("library", library, ("pandas", "polars", "pyarrow"))
-    plain = {name: each.tolist() if getattr(each, "dtype", None) == "O" else each for name, each in columns.items()}
+    """The frame may take over the arrays, so they must be no one else's."""
+    name = choice("library", library, _FRAMES)
     try:
-        return narwhals.from_dict(plain, backend=backend).to_native()
+        module = import_module(name)
     except ImportError as error:
-        raise InputError(f"A {backend} frame needs that library: pip install {backend}") from error
+        raise InputError(f"A {name} frame needs that library: pip install {name}") from error
+    plain = {key: each.tolist() if getattr(each, "dtype", None) == "O" else each for key, each in columns.items()}
+    return _FRAMES[name](module, plain)
 
 
 def json_text(content: Any) -> str:

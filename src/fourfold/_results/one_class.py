@@ -65,7 +65,6 @@ class OneClassResult(BinaryResult):
             # A ranking of every class would take much memory, so it gives both its usual metrics and is let go.
             ranked = self._ranked()
             self._cache.update({("ranked", each): ranked.bounds(each) for each in {metric, *RANKING_METRICS}})
-            ranked.ranking.cache.clear()
         found: Bounds = self._cache["ranked", metric]
         return found
 

@@ -10,6 +10,7 @@ from fourfold._core.arrays import Array, in_blocks
 from fourfold._core.design import Design
 from fourfold._summaries.classes import ClassPairs
 from fourfold._summaries.ranking import Ranking
+from fourfold._summaries.table import Tables
 
 # Probabilities that were saved with two decimals are each off by this much, and their errors mostly cancel.
 _ROUNDING, _MOST_OFF = 0.005, 0.05
@@ -22,9 +23,11 @@ class ClassScores(ClassPairs):
     scores: Array
     """A row for each class, and a column for each row of the study."""
     are_probabilities: bool
+    for_intervals: bool = True
+    """Whether intervals will be wanted, so that ranking a class should at once keep track of its rows."""
 
     @classmethod
-    def of(cls, truth: Array, scores: Array, design: Design) -> "ClassScores":
+    def of(cls, truth: Array, scores: Array, design: Design, for_intervals: bool) -> "ClassScores":
         classes = len(scores)
 
         def survey(rows: slice) -> tuple[Array, bool]:
@@ -34,7 +37,7 @@ class ClassScores(ClassPairs):
             return block.argmax(0).astype(np.uint16), within and np.abs(block.sum(0, dtype=float) - 1).max() <= off
 
         tops, fitting = zip(*in_blocks(survey, len(truth), max(64, (1 << 18) // classes)), strict=True)
-        return cls(design, classes, truth, np.concatenate(tops), scores, all(fitting))
+        return cls(design, classes, truth, np.concatenate(tops), scores, all(fitting), for_intervals)
 
     def take(self, rows: Array) -> Self:
         return replace(super().take(rows), scores=self.scores.take(rows, axis=1))
@@ -47,6 +50,10 @@ class ClassScores(ClassPairs):
 
     def confusions(self) -> ClassPairs:
         return self.labels_only().confusions()
+
+    @cached_property
+    def tables(self) -> Tables:
+        return self.labels_only().merged().tables
 
     @cached_property
     def given_to_truth(self) -> Array:

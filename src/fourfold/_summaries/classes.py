@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from fourfold._core.arrays import Array, dot, quotient
+from fourfold._core.arrays import Array, quotient
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
 from fourfold._summaries.table import FN, FP, TN, TP, ClusterCells, Tables, cell_of
-from fourfold._summaries.tally import renumbered, tally
+from fourfold._summaries.tally import cell_sums, renumbered, tally
 
 
 class Entries(NamedTuple):
@@ -41,8 +41,7 @@ class ClassRows(ABC):
 
     def centred(self, values: Array) -> Array:
         """A value for each row, less its mean."""
-        totals = self.design.totals()
-        return np.asarray(values - dot(totals, values) / totals.sum())
+        return np.asarray(values - self.design.sum_of(values) / self.design.total())
 
     @cached_property
     def step(self) -> float:
@@ -146,7 +145,7 @@ class ClassPairs(ClassRows):
     @cached_property
     def actual(self) -> Array:
         """What each actual class weighs."""
-        return np.bincount(self.truth, self.design.totals(), self.classes)
+        return cell_sums([(self.truth, self.classes)], self.design).totals()
 
     def at_shares(self, shares: Array) -> Self:
         """The rows with each class that occurs reweighted to a share."""

@@ -7,7 +7,8 @@ import numpy as np
 
 from fourfold._core.arrays import Array, in_parallel
 from fourfold._core.design import Design
-from fourfold._summaries.tally import Key, renumbered, tally
+from fourfold._summaries.counting import Key
+from fourfold._summaries.tally import renumbered, tally
 
 # Beyond this many, clusters (or rows that cannot be added up) are dealt at random into as many hands, and the
 # hands are drawn. That keeps the variance, and loses next to nothing.

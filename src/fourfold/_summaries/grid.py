@@ -10,7 +10,8 @@ import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._core.design import Design
-from fourfold._summaries.ranking import Ladder, Ranking, Side, joined, run_starts, tail_sums
+from fourfold._summaries.ordering import run_starts
+from fourfold._summaries.ranking import Ladder, Ranking, Side, joined, tail_sums
 
 _STEPS = 400
 
@@ -18,18 +19,20 @@ _STEPS = 400
 def grid_of(ranking: Ranking, steps: int = _STEPS) -> Array:
     """Observed scores in ascending order, from the lowest on: at most about four times `steps`."""
     return ranking.cache.fetch(
-        ("grid", steps), lambda: np.unique(np.concatenate([_marks(side.scores, steps) for side in ranking.sides]))
+        ("grid", steps), lambda: np.unique(np.concatenate([_marks(side, steps) for side in ranking.sides]))
     )
 
 
-def _marks(scores: Array, steps: int) -> Array:
-    size = len(scores)
-    if size <= 2 * steps:
+def _marks(side: Side, steps: int) -> Array:
+    scores, cases = side.scores, side.design.cases
+    if len(scores) <= 2 * steps:
         return scores
     if np.count_nonzero(scores[1:] != scores[:-1]) < 2 * steps:
         return np.asarray(scores[run_starts(scores)])
-    ends = np.geomspace(1, size / 2, steps // 2).astype(np.intp)
-    return np.asarray(scores[np.concatenate([np.arange(steps) * size // steps, ends, size - ends])])
+    size = side.design.case_count()
+    ends = np.geomspace(1, size / 2, steps // 2).astype(np.int64)
+    ranks = np.concatenate([(np.arange(steps) * float(size) / steps).astype(np.int64), ends, size - ends])
+    return np.asarray(scores[ranks if cases is None else cases.cumsum().searchsorted(ranks, "right")])
 
 
 def steps_of(side: Side, grid: Array) -> Array:

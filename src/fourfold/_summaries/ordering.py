@@ -4,26 +4,9 @@ from typing import Literal
 
 import numpy as np
 
-from fourfold._core.arrays import BLOCK, THREADED_FROM, Array, blocks, filled, in_blocks, in_parallel, thread_count
+from fourfold._core.arrays import BLOCK, THREADED_FROM, Array, ends, filled, in_blocks, in_parallel, thread_count
 
 _SIGN = np.uint64(1 << 63)
-
-
-def split_by_class(positive: Array, values: Array) -> tuple[Array, Array]:
-    """Copies of the positives' and of the negatives' values, in their order."""
-    if len(values) <= BLOCK:
-        return values.compress(positive), values.compress(~positive)
-    before = np.cumsum([0, *(np.count_nonzero(positive[rows]) for rows in blocks(len(values)))])
-    positives, negatives = np.empty(before[-1], values.dtype), np.empty(len(values) - before[-1], values.dtype)
-
-    def split(rows: slice) -> None:
-        start, stop = before[rows.start // BLOCK : rows.start // BLOCK + 2]
-        mask, block = positive[rows], values[rows]
-        block.take(mask.nonzero()[0], out=positives[start:stop], mode="clip")
-        block.take((~mask).nonzero()[0], out=negatives[rows.start - start : rows.stop - stop], mode="clip")
-
-    in_blocks(split, len(values))
-    return positives, negatives
 
 
 def sort_in_place(*arrays: Array) -> None:
@@ -34,8 +17,8 @@ def sort_in_place(*arrays: Array) -> None:
     start = 0
     for array in arrays:
         # Cut the array where the threads' equal shares of all rows end.
-        ends = [min(max(rows * thread // threads - start, 0), len(array)) for thread in range(threads + 1)]
-        for share, first, last in zip(shares, ends, ends[1:], strict=False):
+        cuts = [min(max(rows * thread // threads - start, 0), len(array)) for thread in range(threads + 1)]
+        for share, first, last in zip(shares, cuts, cuts[1:], strict=False):
             if first < last < len(array):
                 array[first:].partition(last - first)
             share.append(array[first:last])
@@ -62,20 +45,28 @@ def sorted_with_order(values: Array) -> tuple[Array, Array]:
     if size < 1024:
         order = values.argsort()
         return values[order], order
-    low, high = _ordered_bits(np.array([values.min(), values.max()]))
+    low, high = _ordered_bits(np.array(ends(values), values.dtype))
     row_bits = (size - 1).bit_length()
     spare = 64 - int(high - low).bit_length()
     row_mask = np.uint64((1 << row_bits) - 1)
     keys = np.empty(size, np.uint64)
 
     def pack(rows: slice) -> None:
-        block = (_ordered_bits(values[rows]) - low) << np.uint64(min(spare, 63))
-        keys[rows] = block & ~row_mask | np.arange(rows.start, rows.stop, dtype=np.uint64)
+        block = _ordered_bits(values[rows])
+        block -= low
+        block <<= np.uint64(min(spare, 63))
+        block &= ~row_mask
+        np.bitwise_or(block, np.arange(rows.start, rows.stop, dtype=np.uint64), out=keys[rows])
 
     in_blocks(pack, size)
     sort_in_place(keys)
-    order = (keys & row_mask).view(np.int64)
-    ranked = gathered(values, order)
+    ranked, order = np.empty(size, values.dtype), np.empty(size, np.int32 if size < 2**31 else np.int64)
+
+    def unpack(rows: slice) -> None:
+        order[rows] = places = (keys[rows] & row_mask).view(np.int64)
+        values.take(places, out=ranked[rows], mode="clip")
+
+    in_blocks(unpack, size)
     wrong = np.flatnonzero(ranked[1:] < ranked[:-1])
     if len(wrong):
         crowds = np.unique(keys[wrong] & ~row_mask)
@@ -88,14 +79,23 @@ def sorted_with_order(values: Array) -> tuple[Array, Array]:
 
 
 def _ordered_bits(values: Array) -> Array:
-    """Unsigned integers in the order of the values."""
+    """A new array of unsigned integers in the order of the values."""
     if values.dtype.kind == "u":
         return values.astype(np.uint64)
     if values.dtype.kind == "i":
         return np.asarray(values.astype(np.int64).view(np.uint64) ^ _SIGN)
     # Adding zero turns -0.0 into 0.0.
-    bits = (values.astype(np.float64, copy=False) + 0.0).view(np.int64)
-    return np.asarray((bits ^ (bits >> 63) & np.int64(2**63 - 1)).view(np.uint64) ^ _SIGN)
+    bits: Array = np.add(values, 0.0, dtype=np.float64).view(np.int64)
+    bits ^= (bits >> 63) | np.int64(-(2**63))
+    return bits.view(np.uint64)
+
+
+def run_starts(ranked: Array) -> Array:
+    """Where each distinct value first stands in a sorted array."""
+    new = np.empty(len(ranked), bool)
+    new[:1] = True
+    np.not_equal(ranked[1:], ranked[:-1], out=new[1:])
+    return new.nonzero()[0]
 
 
 def positions(haystack: Array, needles: Array, side: Literal["left", "right"] = "left") -> Array:
@@ -124,9 +124,9 @@ def position_ranges(haystack: Array, needles: Array) -> tuple[Array, Array]:
 
     def right(rows: slice) -> Array:
         # Most ties are with a single value, which saves the search.
-        block, ends = needles[rows], left[rows] + found[rows]
-        longer = (haystack.take(ends, mode="clip") == block).nonzero()[0]
-        ends[longer] = positions(haystack, block[longer], "right")
-        return np.asarray(ends)
+        block, after = needles[rows], left[rows] + found[rows]
+        longer = (haystack.take(after, mode="clip") == block).nonzero()[0]
+        after[longer] = positions(haystack, block[longer], "right")
+        return np.asarray(after)
 
     return left, filled(right, len(needles), np.intp)

@@ -1,19 +1,19 @@
 """Scores in rank order, class by class."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fourfold._core.arrays import BLOCK, Array, filled
+from fourfold._core.arrays import BLOCK, Array, ends, filled, in_blocks
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
-from fourfold._summaries.ordering import gathered, position_ranges, sort_in_place, sorted_with_order, split_by_class
+from fourfold._summaries.ordering import gathered, position_ranges, run_starts, sort_in_place, sorted_with_order
+from fourfold._summaries.splitting import has_few_values, split_by_class, tallied_by_class
 from fourfold._summaries.table import Tables, cell_of
-
-_DESIGN_COLUMNS = ("cases", "weights", "squares", "cluster")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,17 @@ class Side:
             return gathered(self.tails, row)
         return filled(lambda rows: np.subtract(len(self.scores), row[rows], dtype=float), len(row))
 
+    def in_row_order(self, values: "SideValues") -> Array:
+        """A value for each sorted row, put where the row stood before."""
+        order, found = self.order, np.empty(len(self.scores))
+        assert order is not None
+        in_blocks(lambda rows: found.__setitem__(order[rows].astype(np.intp), values(self, rows)), len(found))
+        return found
+
+
+SideValues = Callable[[Side, slice], Array]
+"""Gives the values of a block of a class's sorted rows."""
+
 
 class Ladder(NamedTuple):
     """The ROC curve's corners: a rung at each score that a positive has, from the lowest score to the highest.
@@ -84,7 +95,16 @@ class Ladder(NamedTuple):
 
     def cells(self) -> Array:
         """The fourfold table with the threshold at each rung."""
-        return np.stack([self.tp, self.fp, self.positives - self.tp, self.negatives - self.fp]).clip(0)
+        return cells_of(self.tp, self.fp, self.positives, self.negatives)
+
+
+def cells_of(tp: Array, fp: Array, positives: Any, negatives: Any) -> Array:
+    """Fourfold tables, from what each class weighs at or above a threshold and in all."""
+    cells = np.empty((4, *tp.shape))
+    cells[0], cells[1] = tp, fp
+    np.subtract(positives, tp, out=cells[2])
+    np.subtract(negatives, fp, out=cells[3])
+    return np.maximum(cells, 0, out=cells)
 
 
 class Rungs(NamedTuple):
@@ -112,18 +132,16 @@ class Ranking:
     def of_rows(
         cls, truth: Array, scores: Array, design: Design, lower: bool = False, paired: bool = False
     ) -> "Ranking":
-        positive = truth.view(bool)
-        split = split_by_class(positive, flipped(scores) if lower else scores)
-        columns = {
-            name: split_by_class(positive, column)
-            for name in _DESIGN_COLUMNS
-            if (column := getattr(design, name)) is not None
-        }
+        positive, scores = truth.view(bool), flipped(scores) if lower else scores
+        if design.bare and not paired and has_few_values(scores):
+            tallies = tallied_by_class(positive, scores)
+            positives, negatives = (Side(each, Design(len(each), cases, unit=design.unit)) for each, cases in tallies)
+            return cls(positives, negatives, lower)
+        columns = _columns_of(design)
+        split = split_by_class(positive, [scores, *columns.values()])
         positives, negatives = (
-            Side(
-                each, Design(len(each), copies=design.copies, unit=design.unit, **{n: c[k] for n, c in columns.items()})
-            )
-            for k, each in enumerate(split)
+            Side(own, Design(len(own), copies=design.copies, unit=design.unit, **dict(zip(columns, rest, strict=True))))
+            for own, *rest in zip(*split, strict=True)
         )
         return cls(positives, negatives, lower, paired)
 
@@ -154,9 +172,8 @@ class Ranking:
 
     @cached_property
     def are_probabilities(self) -> bool:
-        return not self.lower and all(
-            side.scores.min() >= 0 and side.scores.max() <= 1 for side in self.unsorted if len(side.scores)
-        )
+        spans = (ends(side.scores) for side in self.unsorted if len(side.scores))
+        return not self.lower and all(least >= 0 and most <= 1 for least, most in spans)
 
     @cached_property
     def rungs(self) -> Rungs:
@@ -217,12 +234,16 @@ class Ranking:
         return joined(*(side.design for side in self.unsorted))
 
 
+def _columns_of(design: Design) -> dict[str, Any]:
+    """What a ranking keeps for each row besides its score."""
+    names = "cases", "weights", "squares", "cluster"
+    return {name: column for name in names if (column := getattr(design, name)) is not None}
+
+
 def joined(first: Design, second: Design) -> Design:
     """The design of two sets of rows of one study, one after the other."""
     columns: dict[str, Any] = {
-        name: np.concatenate([getattr(first, name), getattr(second, name)])
-        for name in _DESIGN_COLUMNS
-        if getattr(first, name) is not None
+        name: np.concatenate([each, getattr(second, name)]) for name, each in _columns_of(first).items()
     }
     return replace(first, size=first.size + second.size, repeats=None, **columns)
 
@@ -250,14 +271,6 @@ def negative_factor(positives: Any, negatives: Any, prevalence: float) -> Any:
         )
 
 
-def run_starts(ranked: Array) -> Array:
-    """Where each distinct value first stands in a sorted array."""
-    new = np.empty(len(ranked), bool)
-    new[:1] = True
-    np.not_equal(ranked[1:], ranked[:-1], out=new[1:])
-    return new.nonzero()[0]
-
-
 def tail_sums(values: Array) -> Array:
     """The sum from each position to the end, and a last 0, along the last axis."""
     tails = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
@@ -279,7 +292,5 @@ def _passed(marks: Array, size: int) -> Array:
 
 def _sorted(side: Side) -> Side:
     scores, order = sorted_with_order(side.scores)
-    columns: dict[str, Any] = {
-        name: gathered(column, order) for name in _DESIGN_COLUMNS if (column := getattr(side.design, name)) is not None
-    }
+    columns: dict[str, Any] = {name: gathered(each, order) for name, each in _columns_of(side.design).items()}
     return Side(scores, replace(side.design, **columns), order)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from fourfold._core.arrays import Array
-from fourfold._summaries.ranking import Side, run_starts
+from fourfold._summaries.ordering import run_starts
+from fourfold._summaries.ranking import Side
 from fourfold._summaries.table import ClusterSums, Share
 
 
