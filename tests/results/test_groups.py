@@ -5,6 +5,7 @@ from statsmodels.stats.multitest import multipletests
 from studies import codes, figures, risks
 
 import fourfold as ff
+from fourfold._formulas.cells import TABLE_METRICS
 from fourfold._results import score
 
 TRUTH, RISK = risks(600)
@@ -36,6 +37,20 @@ def test_a_group_is_its_rows_alone_and_differs_as_an_independent_study_would(out
         assert [each.value, each.low, each.high, each.p_value] == approx(
             [gap.value, gap.low, gap.high, gap.p_value], rel=1e-5
         )
+
+
+@pytest.mark.parametrize("interval", ["auto", "log"])
+@pytest.mark.parametrize("groups", [2, 4])
+def test_every_metric_of_the_table_differs_from_a_reference_as_from_an_independent_study(interval, groups):
+    names = [metric.name for metric in TABLE_METRICS.usual()]
+    truth, predicted, site = TRUTH[:80], RISK[:80] > 0.4, np.arange(80) % groups
+    result = ff.evaluate(truth, predicted, by=site, reference=0, metric=names, interval=interval)
+    alone = {str(k): ff.evaluate(truth[site == k], predicted[site == k], interval=interval) for k in range(groups)}
+    expected = ff.compare_independent(alone, baseline="0", metric=names)
+    assert len(result.group_differences) == len(names) * (groups - 1)
+    for each in result.group_differences:
+        gap = expected.difference(each.a, "0", each.metric)
+        assert [each.low, each.high, each.p_value] == approx([gap.low, gap.high, gap.p_value], rel=1e-5, nan_ok=True)
 
 
 def test_p_values_are_adjusted_over_groups_and_primary_metrics():

@@ -152,7 +152,7 @@ def net_benefit(table_at: Callable[[float], TableEstimates], risks: Array) -> Co
     for risk in risks.tolist():
         metric, estimates = NET_BENEFIT.given(risk), table_at(risk)
         benefits.append(estimates.estimate(metric))
-        everyone.append(metric(from_rates(estimates.bounds(PREVALENCE).value.item(), 1.0, 0.0)))
+        everyone.append(metric(from_rates(estimates.value(PREVALENCE), 1.0, 0.0)))
     strategies = {"treat_all": np.array(everyone), "treat_none": np.zeros(len(risks))}
     return {"threshold": risks.copy(), **_with_limits("net_benefit", benefits), **strategies}
 

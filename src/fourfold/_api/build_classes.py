@@ -102,17 +102,17 @@ def _built(study: Study, summaries: Mapping[str, ClassPairs], labels: Mapping[st
     )
     ordered = study.declared.labels is not None or are_whole_numbers(labels)
     by_group, alone = None if study.group is None else GroupCodes(study.group_names, study.group), len(summaries) == 1
-    models = {}
+    models, prevalence = {}, options.get("prevalence")
     for name, summary in summaries.items():
         context = of_one(study.context, "score" if study.scores else "predicted", name, alone)
         result = MulticlassResult(context, list(labels.values()), summary, by_group, not alone, ordered)
-        models[name] = result = result.at_prevalence(options.get("prevalence"))
+        models[name] = result = result if prevalence is None else result.at_prevalence(prevalence)
     return Built(replace(study.context, prevalence=result.context.prevalence), models, ClassPairing())
 
 
-def are_whole_numbers(labels: Iterable[Any]) -> bool:
+def are_whole_numbers(keys: Iterable[str]) -> bool:
     """Such classes are in an order without anyone declaring it."""
-    return all(re.fullmatch(r"-?\d+", key_of(label)) for label in labels)
+    return all(key.removeprefix("-").isdecimal() for key in keys)
 
 
 def scores_by_class(given: Any, options: Options) -> ByClass | None:

@@ -19,15 +19,15 @@ Options = Mapping[str, Any]
 R = TypeVar("R", bound=Result)
 MOST_RESAMPLES = 100_000
 _DEFAULT = Policy()
+_DECLARING = (*SIDE_OPTIONS.values(), "labels")
 
 
 def policy_of(options: Options) -> Policy:
-    interval, confidence, resamples, seed = (options.get(name, getattr(_DEFAULT, name)) for name in Policy.__slots__)
     return Policy(
-        values.choice("interval", interval, INTERVALS),
-        values.share("confidence", confidence),
-        values.whole("resamples", resamples, 20, MOST_RESAMPLES),
-        values.whole("seed", seed, 0, 2**64 - 1),
+        values.choice("interval", options.get("interval", _DEFAULT.interval), INTERVALS),
+        values.share("confidence", options.get("confidence", _DEFAULT.confidence)),
+        values.whole("resamples", options.get("resamples", _DEFAULT.resamples), 20, MOST_RESAMPLES),
+        values.whole("seed", options.get("seed", _DEFAULT.seed), 0, 2**64 - 1),
     )
 
 
@@ -61,7 +61,9 @@ def names_of(name: str, given: object) -> tuple[str, ...] | None:
 
 
 def declared_of(options: Options) -> Declared:
-    given = {name: values.several(options.get(name)) for name in (*SIDE_OPTIONS.values(), "labels")}
+    if all(options.get(name) is None for name in _DECLARING):
+        return Declared()
+    given = {name: values.several(options.get(name)) for name in _DECLARING}
     for name, labels in given.items():
         blank = any(
             each is None or not str(each).strip() or (isinstance(each, float) and each != each) for each in labels

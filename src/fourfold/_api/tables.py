@@ -116,7 +116,7 @@ def from_matrix(
         options["labels"] = everyone
     result = evaluate(truth, predicted, count=amounts, **options).asking(rows=None, columns={})
     assert isinstance(result, BinaryResult | MulticlassResult)
-    if isinstance(result, MulticlassResult) and labels is None and not are_whole_numbers(everyone):
+    if isinstance(result, MulticlassResult) and labels is None and not are_whole_numbers(map(key_of, everyone)):
         # A crosstab's labels come sorted by the alphabet, which is no order of grades.
         result.ordered = getattr(matrix.index, "ordered", False)
     return result

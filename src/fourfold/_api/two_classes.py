@@ -43,5 +43,8 @@ def two_classes(study: Study, names: Sequence[str], options: Options) -> tuple[R
 def of_one(context: Context, role: str, name: str, alone: bool) -> Context:
     """A model's own context. In a comparison, the requirements are the comparison's."""
     theirs = {key: words for key, words in context.predicted_positive.items() if key == name}
-    context = replace(context, columns={**context.columns, role: name}, predicted_positive=theirs)
-    return context if alone else replace(context, rules=(), every_group=False)
+    if alone and context.columns.get(role) == name and theirs == context.predicted_positive:
+        return context
+    rules, every_group = (context.rules, context.every_group) if alone else ((), False)
+    columns = {**context.columns, role: name}
+    return replace(context, columns=columns, predicted_positive=theirs, rules=rules, every_group=every_group)

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from fourfold._core.scalars import quietly
+
 Array = NDArray[Any]
 T = TypeVar("T")
 R = TypeVar("R")
@@ -60,7 +62,7 @@ def in_blocks(work: Callable[[slice], R], rows: int, size: int = BLOCK) -> list[
 
 def block_sum(work: Callable[[slice], Any], rows: int, size: int = BLOCK) -> Any:
     """The sum of `work` over all blocks of rows."""
-    return added(in_blocks(work, rows, size))
+    return work(slice(0, rows)) if rows <= size else added(in_blocks(work, rows, size))
 
 
 def added(parts: Sequence[Any]) -> Any:
@@ -93,7 +95,7 @@ def filled(work: Callable[[slice], Array], rows: int, dtype: Any = float) -> Arr
     return found
 
 
+@quietly
 def quotient(top: Any, bottom: Any) -> Any:
     """Division in which 0/0 is NaN and x/0 is infinite, without a warning."""
-    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        return np.true_divide(top, bottom)
+    return np.true_divide(top, bottom)

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from fourfold._core.arrays import Array, quotient
+from fourfold._core.scalars import clip
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
 from fourfold._formulas.linear import UndefinedError
 from fourfold._formulas.measures import Basis, ClassMetric, Measure, mean_of, of_sums
@@ -38,7 +39,7 @@ def counted_in(metric: TableMetric, cells: Array) -> tuple[Array, Array]:
     dodged = positives & ((summed(cells, NEGATIVES) > 0) | (cells[TP] == 0))
     defined = ~np.isnan(values)
     used = (positives | (cells[FP] > 0)) & (defined | dodged)
-    failure = metric.range[1] if metric.better == "lower" else np.clip(0, *metric.range)
+    failure = metric.range[1] if metric.better == "lower" else clip(0, *metric.range)
     return np.where(used, np.where(defined, values, failure), 0), used
 
 
@@ -49,19 +50,20 @@ def _rests_on(metric: TableMetric) -> list[tuple[CellSet, CellSet]]:
 
 
 def averaged(metric: TableMetric, rows: ClassRows, by_size: bool) -> Measure:
+    own = counted_in(metric, rows.tables.cells)
+
     def terms(cells: Array) -> tuple[Array, Array]:
-        values, used = counted_in(metric, cells)
+        values, used = own if cells is rows.tables.cells else counted_in(metric, cells)
         weights = used * (summed(cells, POSITIVES) if by_size else 1.0)
         return np.where(weights > 0, values, 0) * weights, weights
 
     def basis() -> Basis:
-        cells = rows.tables.cells
-        weights = terms(cells)[1]
-        return Basis(weights / weights.sum(), _rests_on(metric), None if metric is F1 else counted_in(metric, cells)[0])
+        weights = terms(rows.tables.cells)[1]
+        return Basis(weights / weights.sum(), _rests_on(metric), None if metric is F1 else own[0])
 
     found = of_sums(rows, terms, quotient, _NO_CLASS)
     return replace(
-        found, value=float(np.clip(found.value, *metric.range)), scale=metric.range, basis=basis, shape="counted"
+        found, value=float(clip(found.value, *metric.range)), scale=metric.range, basis=basis, shape="counted"
     )
 
 

@@ -8,7 +8,8 @@ from typing import Any, Literal
 import numpy as np
 
 from fourfold._core import wording
-from fourfold._core.arrays import Array, quotient
+from fourfold._core.arrays import Array
+from fourfold._core.scalars import clip, quietly
 from fourfold._formulas.expression import Expression
 from fourfold._formulas.metric import Metric, Registry
 from fourfold._summaries.table import CELLS, FN, FP, NEGATIVES, POSITIVES, TN, TP, CellSet, summed
@@ -34,10 +35,10 @@ class TableMetric(Metric):
     def expression(self) -> Expression:
         return Expression(self.formula)
 
+    @quietly
     def __call__(self, cells: Any) -> Any:
         """The value for cells along the first axis: one table, or one per threshold, class, group or draw."""
-        with np.errstate(all="ignore"):
-            return np.minimum(np.maximum(self._computed(cells), self.range[0]), self.range[1])
+        return clip(self._computed(cells), *self.range)
 
     def _computed(self, cells: Any) -> Any:
         if self.function is not None:
@@ -91,18 +92,15 @@ def from_rates(prevalence: Any, sensitivity: Any, specificity: Any, total: Any =
         positives * (1 - sensitivity),
         negatives * specificity,
     )
-    return np.array(np.broadcast_arrays(*cells))
+    return np.array(np.broadcast_arrays(*cells) if np.ndarray in map(type, cells) else cells)
 
 
+@quietly
 def at_prevalence(cells: Any, prevalence: Any) -> Array:
     """The cells with each class reweighted to a prevalence. The total stays."""
-    tp, fp, fn, tn = cells
-    total = tp + fp + fn + tn
-    found, alarmed, missed, cleared = (
-        quotient(tp, tp + fn),
-        quotient(fp, fp + tn),
-        quotient(fn, tp + fn),
-        quotient(tn, fp + tn),
-    )
+    tp, fp, fn, tn = np.asarray(cells)
+    total, actual, other = tp + fp + fn + tn, tp + fn, fp + tn
     positives, negatives = total * prevalence, total * (1 - prevalence)
-    return np.array([positives * found, negatives * alarmed, positives * missed, negatives * cleared])
+    return np.array(
+        [positives * (tp / actual), negatives * (fp / other), positives * (fn / actual), negatives * (tn / other)]
+    )

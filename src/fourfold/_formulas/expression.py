@@ -10,6 +10,7 @@ import numpy as np
 from fourfold._core.errors import InputError, shown
 
 _FUNCTIONS: dict[str, Any] = {"sqrt": np.sqrt, "log": np.log, "abs": np.abs, "min": np.minimum, "max": np.maximum}
+_GLOBALS = {"__builtins__": {}, **_FUNCTIONS}
 _ALLOWED = (ast.Expression, ast.BinOp, ast.UnaryOp, ast.Name, ast.Load, ast.Constant, ast.Call)
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.USub, ast.UAdd)
 _NAME = re.compile(r"\b[A-Za-z_]\w*\b(?!\s*\()")
@@ -40,7 +41,7 @@ class Expression:
         self._code = compile(self.tree, "<formula>", "eval")
 
     def __call__(self, values: Mapping[str, Any]) -> Any:
-        return eval(self._code, {"__builtins__": {}, **_FUNCTIONS}, values)
+        return eval(self._code, _GLOBALS, values)
 
     def written(self, word: Callable[[str], str]) -> str:
         """The formula in ordinary notation, with `word` giving what stands for each name."""

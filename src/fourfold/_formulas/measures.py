@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from fourfold._core.arrays import Array, dot, quotient
+from fourfold._core.scalars import clip, quietly
 from fourfold._formulas.linear import UndefinedError
 from fourfold._formulas.metric import Metric
 from fourfold._summaries.classes import ClassRows
@@ -14,6 +15,7 @@ from fourfold._summaries.table import CellSet
 
 Terms = Callable[[Array], Sequence[Any]]
 """From cells along the first axis and classes along the last, some numbers for each class."""
+_EACH_CELL = np.eye(4)[..., None]
 
 
 class Basis(NamedTuple):
@@ -81,7 +83,7 @@ def mean_of(rows: ClassRows, values: Array, scale: tuple[float, float], used: Ar
         raise UndefinedError("its formula gives 0/0 in every row")
     weighed = counts * values
     summed, unit = dot(totals, weighed), rows.design.unit
-    value = float(np.clip(summed / whole, *scale))
+    value = float(clip(summed / whole, *scale))
     return Measure(
         value,
         lambda: counts * (values - value) / (whole - rows.step * (whole > 1)),
@@ -100,22 +102,20 @@ def of_sums(rows: ClassRows, terms: Terms, combine: Callable[..., Any], undefine
     """
     cells = rows.tables.cells
 
+    @quietly
     def computed(cells: Array) -> Any:
-        with np.errstate(all="ignore"):
-            return combine(*(np.sum(each, -1) for each in terms(cells)))
+        return combine(*(each.sum(-1) for each in terms(cells)))
 
+    @quietly
     def influence() -> Array:
-        margins = cells[[0, 1, 0, 2]] + cells[[2, 3, 1, 3]]
-        small = 1e-7 * np.maximum(cells, np.where(margins > 0, margins, np.inf).min(0))
-        steps = np.where(cells > 0, -1.0 if rows.step else small, 0)
+        steps = np.where(cells > 0, -1.0 if rows.step else _small_steps(cells), 0)
         share = rows.step or 1e-7 * rows.design.total()
         sums = []
-        with np.errstate(all="ignore"):
-            for before, after in zip(terms(cells), terms(cells[:, None] + np.eye(4)[..., None] * steps), strict=True):
-                falls = np.where(steps != 0, (after - before) / steps, 0)
-                listed = np.bincount(rows.entries.row, (falls - falls[-1]).take(rows.places), rows.design.size)
-                sums.append(before.sum() - share * (falls[-1].sum() + listed))
-            without = combine(*sums)
+        for before, after in zip(terms(cells), terms(cells[:, None] + _EACH_CELL * steps), strict=True):
+            falls = np.where(steps != 0, (after - before) / steps, 0)
+            listed = np.bincount(rows.entries.row, (falls - falls[-1]).take(rows.places), rows.design.size)
+            sums.append(before.sum() - share * (falls[-1].sum() + listed))
+        without = combine(*sums)
         # A metric that a single case keeps defined owes all its value to that case.
         return np.asarray((value - np.where(np.isnan(without), 0, without)) / share)
 
@@ -123,3 +123,9 @@ def of_sums(rows: ClassRows, terms: Terms, combine: Callable[..., Any], undefine
     if value != value:
         raise UndefinedError(undefined)
     return Measure(value, influence, (0.0, 1.0), lambda drawn: computed(rows.drawn_cells(drawn)))
+
+
+def _small_steps(cells: Array) -> Array:
+    """For each cell, a step that is small beside it, or if it is nearly empty, beside its table's least margin."""
+    margins = cells[[0, 1, 0, 2]] + cells[[2, 3, 1, 3]]
+    return np.asarray(1e-7 * np.maximum(cells, np.where(margins > 0, margins, np.inf).min(0)))

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, Literal, Self
 
-import numpy as np
-
+from fourfold._core.scalars import clip
 from fourfold._formulas import ladder, probabilities
 from fourfold._formulas.linear import Linear, UndefinedError, need_both_classes, placements, precision_changes
 from fourfold._formulas.metric import Metric, Parameter, Registry
@@ -35,7 +34,7 @@ class ScoreMetric(Metric):
         assert self.on_ladder is not None
         corners = corners.at_prevalence(prevalence if self.depends_on_prevalence else None)
         value = self.on_ladder(corners, *([self.argument] if self.parameter else []))
-        return np.minimum(np.maximum(value, self.range[0]), self.range[1])
+        return clip(value, *self.range)
 
     def value(self, ranking: Ranking, prevalence: float | None) -> float:
         """Raises `UndefinedError` where there is none."""

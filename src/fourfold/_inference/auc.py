@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fourfold._core.arrays import Array, quotient
+from fourfold._core.scalars import maximum, single
 from fourfold._formulas.linear import Linear
 from fourfold._inference.bounds import Bounds, Level, Limits, crossing
 
@@ -63,7 +64,7 @@ def steadied_delong(value: float, evidence: Evidence) -> Bounds:
 
     def limits(level: Level) -> Limits:
         low, high = on_logit_scale(value, evidence.quantile(level) * evidence.variance**0.5)
-        critical = np.asarray(level.z).item() ** 2 / (fewer * more)
+        critical = single(level.z) ** 2 / (fewer * more)
 
         def accepted(auc: float) -> bool:
             """Hanley and McNeil's variance, with the larger term given to the larger class."""
@@ -72,6 +73,6 @@ def steadied_delong(value: float, evidence: Evidence) -> Bounds:
             return bool((value - auc) ** 2 <= critical * spread)
 
         score_low, score_high = crossing(accepted, value, 0.0, 44), crossing(accepted, value, 1.0, 44)
-        return low - share * np.maximum(low - score_low, 0), high + share * np.maximum(score_high - high, 0)
+        return low - share * maximum(low - score_low, 0), high + share * maximum(score_high - high, 0)
 
     return Bounds(value, "delong-score", limits)

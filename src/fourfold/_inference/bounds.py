@@ -11,6 +11,7 @@ import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._core.estimate import Estimate
+from fourfold._core.scalars import anywhere, clip, maximum, minimum, quietly, single, where
 
 Limits = tuple[Any, Any]
 NO_VARIANCE = "no interval: its variance cannot be estimated from so few independent cases or clusters"
@@ -25,20 +26,20 @@ class Level(NamedTuple):
     z: Any
 
     @classmethod
-    def of_z(cls, z: Array) -> "Level":
+    def of_z(cls, z: Any) -> "Level":
         from scipy.special import ndtr
 
         return cls(2 * ndtr(-z), z)
 
     def t(self, freedom: Any) -> Any:
         """Student's quantile in place of the normal one. NaN without a degree of freedom."""
-        if np.all(freedom > 10_000 * np.maximum(self.z**2 / 4, 1)):
+        if not anywhere(np.logical_not(freedom > 10_000 * maximum(self.z**2 / 4, 1))):
             # Fisher's expansion, good to 1e-11 here, saves loading SciPy.
             z, square = self.z, self.z**2
             return z + z * ((square + 1) / 4 + (5 * square**2 + 16 * square + 3) / 96 / freedom) / freedom
         from scipy.special import stdtrit
 
-        return np.abs(stdtrit(np.where(freedom > 0, freedom, np.nan), np.maximum(self.alpha / 2, 1e-100)))
+        return abs(stdtrit(where(freedom > 0, freedom, np.nan), maximum(self.alpha / 2, 1e-100)))
 
 
 @cache
@@ -60,53 +61,47 @@ class Bounds:
     reason: str | None = None
     """Why the value, or else the interval, is undefined where it is."""
 
+    @quietly
     def at(self, level: Level) -> Limits:
         """The limits, which always hold the value, and are NaN where it is."""
-        with np.errstate(all="ignore"):
-            low, high = self.limits(level)
-            return np.minimum(low, self.value), np.maximum(high, self.value)
+        low, high = self.limits(level)
+        return minimum(low, self.value), maximum(high, self.value)
 
     def estimate(self, level: Level) -> Estimate:
-        value, low, high = (np.asarray(each, float).item() for each in (self.value, *self.at(level)))
-        return estimate_of(value, low, high, self.method, self.reason)
+        low, high = self.at(level)
+        return estimate_of(single(self.value), single(low), single(high), self.method, self.reason)
 
-    def touching(self, target: float, level: Level) -> Array:
+    @quietly
+    def touching(self, target: float, level: Level) -> Any:
         """The z at which the interval just reaches the target: a bracketed secant search from the given level."""
-        value = np.atleast_1d(self.value)
+        value = np.asarray(self.value, float)[()]
         above = value > target
 
-        def room(level: Level) -> Array:
+        def room(level: Level) -> Any:
             low, high = self.at(level)
-            return np.asarray(np.where(above, low - target, target - high))
+            return where(above, low - target, target - high)
 
-        with np.errstate(all="ignore"):
-            z, found = np.full(value.shape, level.z), room(level)
-            unknown, open_ = np.isnan(found), ~np.isnan(found) & (value != target)
-            last_z, last = np.zeros_like(z), np.abs(value - target)
-            inside, outside = np.zeros_like(z), np.full(value.shape, np.inf)
-            for step in range(80):
-                inside, outside = np.where(found > 0, z, inside), np.where(found > 0, outside, z)
-                guess = z - found * (z - last_z) / (found - last)
-                open_ &= (
-                    ~((np.abs(guess - z) < 1e-8) & np.isfinite(last))
-                    & (outside - inside > 1e-8)
-                    & (inside < _LARGEST_Z)
-                )
-                if not open_.any():
-                    break
-                halfway = np.where(np.isinf(outside), 4 * inside, (inside + outside) / 2)
-                guess = np.where(
-                    (guess > inside) & (guess < outside), guess, np.where(guess <= 0, outside / 100, halfway)
-                )
-                # Secants only creep toward a jump, such as the bootstrap's limits have, so halving takes over.
-                guess = np.where((guess > inside) & (guess < outside) & (step < _MOST_SECANTS), guess, halfway)
-                last_z, last, z = z, found, np.where(open_, np.clip(guess, _SMALLEST_Z, _LARGEST_Z), z)
-                found = room(Level.of_z(z))
-        return np.where(unknown, np.nan, np.where((value == target) | (z < 1e-7), 0.0, z))
+        found, last = room(level), abs(value - target)
+        unknown, open_ = found != found, (found == found) & (value != target)
+        z, last_z, inside, outside = (np.float64(each) for each in (level.z, 0, 0, np.inf))
+        for step in range(80):
+            inside, outside = where(found > 0, z, inside), where(found > 0, outside, z)
+            guess = z - found * (z - last_z) / (found - last)
+            settled = (abs(guess - z) < 1e-8) & (abs(last) < np.inf)
+            open_ = open_ & ~settled & (outside - inside > 1e-8) & (inside < _LARGEST_Z)
+            if not anywhere(open_):
+                break
+            halfway = where(outside == np.inf, 4 * inside, (inside + outside) / 2)
+            guess = where((guess > inside) & (guess < outside), guess, where(guess <= 0, outside / 100, halfway))
+            # Secants only creep toward a jump, such as the bootstrap's limits have, so halving takes over.
+            guess = where((guess > inside) & (guess < outside), guess, halfway) if step < _MOST_SECANTS else halfway
+            last_z, last, z = z, found, where(open_, clip(guess, _SMALLEST_Z, _LARGEST_Z), z)
+            found = room(Level.of_z(z))
+        return where(unknown, np.nan, where((value == target) | (z < 1e-7), 0.0, z))
 
-    def p_value(self, level: Level) -> Array:
+    def p_value(self, level: Level) -> Any:
         """The level at which the interval just reaches 0, so that the two never tell different stories."""
-        return np.asarray(Level.of_z(self.touching(0, level)).alpha)
+        return Level.of_z(self.touching(0, level)).alpha
 
 
 def estimate_of(value: float, low: float, high: float, method: str, reason: str | None) -> Estimate:
@@ -128,7 +123,7 @@ def stacked(each: Sequence[Bounds]) -> Bounds:
         return tuple(np.transpose(found))
 
     method = next((one.method for one in each if one.method != "none"), "none")
-    return Bounds(np.array([np.asarray(one.value, float).item() for one in each]), method, limits)
+    return Bounds(np.array([single(one.value) for one in each]), method, limits)
 
 
 def percentiles(value: float, drawn: Array, method: str = "bootstrap") -> Bounds:
@@ -150,7 +145,7 @@ def percentiles(value: float, drawn: Array, method: str = "bootstrap") -> Bounds
 def clipped(bounds: Bounds, lowest: float, highest: float) -> Bounds:
     def limits(level: Level) -> Limits:
         low, high = bounds.limits(level)
-        return np.maximum(low, lowest), np.minimum(high, highest)
+        return maximum(low, lowest), minimum(high, highest)
 
     return Bounds(bounds.value, bounds.method, limits, bounds.reason)
 

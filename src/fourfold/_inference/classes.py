@@ -155,8 +155,7 @@ class ClassEstimates:
             rows, rule = self.rows, rule_name(self.policy.interval)
             if rows.as_counted is rows:
                 tables = Tables.of_rows(np.where(right, TP, FN), rows.design)
-                found = TableEstimates(tables, self.policy).bounds(SENSITIVITY)
-                return replace(found, limits=lambda level: tuple(np.squeeze(each) for each in found.limits(level)))
+                return TableEstimates(tables, self.policy).bounds(SENSITIVITY)
             total, units = rows.design.total(), self.units
             rate = min(rows.design.sum_of(right) / total, 1)
             # Reweighted, it is an average of the classes' sensitivities.

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fourfold._core.scalars import maximum, where
 from fourfold._inference.bounds import Bounds, Level, Limits
 
 
@@ -33,7 +34,7 @@ def ratio(top: Part, bottom: Part) -> Limits:
     def lowest(top: Part, bottom: Part) -> Any:
         product, a = top.value * bottom.value, top.low * (2 * top.value - top.low)
         root = np.sqrt(product**2 - a * bottom.high * (2 * bottom.value - bottom.high))
-        return np.where(a == 0, 0 * bottom.high, a / (product + root))
+        return where(a == 0, 0 * bottom.high, a / (product + root))
 
     return lowest(top, bottom), 1 / lowest(bottom, top)
 
@@ -42,12 +43,12 @@ def difference(a: Part, b: Part, correlation: Any = 0.0) -> Limits:
     """a − b. Without correlation this is Newcombe's (1998) square-and-add."""
 
     def reach(one: Any, other: Any) -> Any:
-        return np.sqrt(np.maximum(one**2 + other**2 - 2 * correlation * one * other, 0))
+        return np.sqrt(maximum(one**2 + other**2 - 2 * correlation * one * other, 0))
 
     gap = a.value - b.value
     low, high = gap - reach(a.value - a.low, b.high - b.value), gap + reach(a.high - a.value, b.value - b.low)
     # Around an infinite estimate only the limits themselves are left to go by.
-    return np.where(np.isnan(low), a.low - b.high, low), np.where(np.isnan(high), a.high - b.low, high)
+    return where(low != low, a.low - b.high, low), where(high != high, a.high - b.low, high)
 
 
 def independent(a: Bounds, b: Bounds, correlation: Any = 0.0) -> Bounds:

@@ -1,8 +1,9 @@
 """Differences between two models' labels on the same cases, for any metric of the table."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,20 +11,38 @@ from fourfold._core.arrays import Array
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
 from fourfold._core.policy import Policy
+from fourfold._core.scalars import minimum, quietly
 from fourfold._formulas.cells import TableMetric
 from fourfold._inference import mover
 from fourfold._inference.bounds import Bounds, Level, Limits, clipped, percentiles
 from fourfold._inference.proportions import effective_size
 from fourfold._inference.tables import TableEstimates
 from fourfold._summaries.draws import draws
-from fourfold._summaries.table import EVERYONE, NEGATIVES, POSITIVES, TN, TP, Tables, cell_of
+from fourfold._summaries.table import EVERYONE, NEGATIVES, POSITIVES, TN, TP, Tables, cell_of, summed
 from fourfold._summaries.tally import tally
 
 # The eight joint cells, numbered 4·truth + 2·a + b.
 _TRUTH, _A, _B = np.unravel_index(np.arange(8), (2, 2, 2))
 _DISAGREE = _A != _B
 _CELL = cell_of(_TRUTH, _A), cell_of(_TRUTH, _B)
-_TO_TABLE = [np.eye(4)[cell].T for cell in _CELL]
+_TO_TABLES = np.stack([np.eye(4)[cell].T for cell in _CELL], axis=1)
+"""From the joint cells to the four cells of each model."""
+
+
+class _Around(NamedTuple):
+    """The joint cells with cases added where the models disagree."""
+
+    tables: Array
+    """Both models' tables: as counted, with those cases, then with each joint cell nudged up, and down."""
+    totals: Array
+    added_squares: Array
+    """The squared weights of the added cases."""
+
+
+def _shift(value: float, counted: Array) -> float:
+    """How far the difference between the models' own answers is from that between their tables as counted."""
+    shift = float(value - (counted[0] - counted[1]))
+    return shift if math.isfinite(shift) else 0.0
 
 
 @dataclass(frozen=True)
@@ -57,30 +76,29 @@ class PairedLabels:
     @cached_property
     def _classes(self) -> tuple[Array, Array]:
         """For the negatives and the positives: what one independent case weighs, and their number of clusters."""
+        if self.design.plain:
+            return np.ones(2), np.full(2, np.inf)
         weights, clusters = [], []
         for part, whole in ((TN,), NEGATIVES), ((TP,), POSITIVES):
             shares = [model.tables.share(part, whole) for model in self._alone]
-            size = np.minimum(*map(effective_size, shares)).item()
-            weights.append(shares[0].whole.item() / size if size > 0 else self.totals.sum() / self.design.units())
-            clusters.append(np.inf if shares[0].by_cluster is None else shares[0].by_cluster.clusters.item())
+            size = minimum(*map(effective_size, shares))
+            weights.append(shares[0].whole / size if size > 0 else self.totals.sum() / self.design.units())
+            clusters.append(np.inf if shares[0].by_cluster is None else shares[0].by_cluster.clusters)
         return np.array(weights), np.array(clusters, float)
 
+    @quietly
     def difference(self, metric: TableMetric, value: float) -> Bounds:
         """a − b. `value` is the difference between the models' own answers, which the interval is centred to fit."""
-        if self.policy.interval == "none" or np.isnan(value):
+        if self.policy.interval == "none" or math.isnan(value):
             return Bounds(value)
-        with np.errstate(all="ignore"):
-            a, b = self._values(metric, self.totals)
-            shift = value - (a - b) if np.isfinite(value - (a - b)) else 0.0
-            if self.policy.interval == "bootstrap":
-                bounds = percentiles(value, np.subtract(*self._values(metric, self._draws())) + shift)
-            else:
-                bounds = self._adjusted(metric, value, shift)
+        drawn = self.policy.interval == "bootstrap"
+        bounds = self._percentiles(metric, value) if drawn else self._adjusted(metric, value)
         span = metric.range[1] - metric.range[0]
         return clipped(bounds, -span, span)
 
-    def _values(self, metric: TableMetric, totals: Array) -> list[Any]:
-        return [metric.at(to_table @ totals, self.prevalence) for to_table in _TO_TABLE]
+    def _percentiles(self, metric: TableMetric, value: float) -> Bounds:
+        a, b = metric.at(_TO_TABLES @ self._draws(), self.prevalence)
+        return percentiles(value, a - b + _shift(value, metric.at(_TO_TABLES @ self.totals, self.prevalence)))
 
     def _draws(self) -> Array:
         def draw() -> Array:
@@ -91,33 +109,38 @@ class PairedLabels:
 
         return self.cache.fetch("draws", draw)
 
-    def _adjusted(self, metric: TableMetric, value: float, shift: float) -> Bounds:
-        """The delta method after adding a case to each cell of disagreement, as Bonett and Price (2012) do."""
-        one_case, clusters = self._classes
-        # A proportion of all cases has only two such cells: a right and b wrong, and the reverse.
-        added = _DISAGREE * (
-            0.5 if metric.proportion and metric.proportion[1] == EVERYONE and not self.prevalence else 1
-        )
-        totals = self.totals + added * one_case[_TRUTH]
+    def _around(self, extra: float) -> _Around:
+        one_case = self._classes[0][_TRUTH]
+        added = extra * _DISAGREE * one_case
+        totals = self.totals + added
         steps = np.diag(1e-5 * totals)
-        centres = np.array(self._values(metric, totals))
-        up, down = (np.array(self._values(metric, totals[:, None] + sign * steps)) for sign in (1, -1))
-        gradients = np.where(totals > 0, (up - down) / (2 * steps.diagonal()), 0)
+        joint = np.column_stack([self.totals, totals, totals[:, None] + steps, totals[:, None] - steps])
+        return _Around(_TO_TABLES @ joint, totals, added * one_case)
+
+    def _adjusted(self, metric: TableMetric, value: float) -> Bounds:
+        """The delta method after adding a case to each cell of disagreement, as Bonett and Price (2012) do."""
+        # A proportion of all cases has only two such cells: a right and b wrong, and the reverse.
+        extra = 0.5 if metric.proportion and metric.proportion[1] == EVERYONE and not self.prevalence else 1
+        tables, totals, added_squares = self.cache.fetch(extra, lambda: self._around(extra))
+        values = metric.at(tables, self.prevalence)
+        shift = _shift(value, values[:, 0])
+        gradients = np.where(totals > 0, (values[:, 2:10] - values[:, 10:]) / (2e-5 * totals), 0)
         gradients -= (gradients @ totals / totals.sum())[:, None]
 
         def variance(gradient: Array) -> Any:
-            return self.design.variance(gradient[self.joint]) + added @ (one_case[_TRUTH] * gradient) ** 2
+            return self.design.variance(gradient[self.joint]) + added_squares @ gradient**2
 
         error = np.sqrt(variance(gradients[0] - gradients[1]))
         if metric.shape in ("ratio", "odds"):
             errors = np.sqrt([variance(each) for each in gradients])
             return self._of_ratios(metric, value, shift, (errors @ errors - error**2) / (2 * errors.prod()))
-        sizes = np.abs(gradients * totals).reshape(2, 2, 4).sum((0, 2))
-        freedom = clusters[sizes > 1e-7 * sizes.sum()].min(initial=np.inf) - 1
-        centre = centres[0] - centres[1] + shift
+        centre, freedom = values[0, 1] - values[1, 1] + shift, math.inf
+        if self.design.cluster is not None:
+            sizes = np.abs(gradients * totals).reshape(2, 2, 4).sum((0, 2))
+            freedom = self._classes[1][sizes > 1e-7 * sizes.sum()].min(initial=np.inf) - 1
 
         def limits(level: Level) -> Limits:
-            reach = error * (level.z if np.isinf(freedom) else level.t(freedom))
+            reach = error * (level.z if math.isinf(freedom) else level.t(freedom))
             return centre - reach, centre + reach
 
         return Bounds(value, "paired-adjusted", limits)
@@ -129,7 +152,7 @@ class PairedLabels:
         def limits(level: Level) -> Limits:
             a, b = (mover.Part(each.value, *each.at(level)) for each in own)
             low, high = mover.difference(a, b, correlation)
-            return low[0] + shift, high[0] + shift
+            return low + shift, high + shift
 
         return Bounds(value, "paired-mover", limits)
 
@@ -142,6 +165,6 @@ class PairedLabels:
             return None
         from scipy.special import betainc
 
-        a, b = (np.isin(cell, part) for cell in _CELL)
-        fewer, more = sorted([self.totals[a & ~b].sum(), self.totals[b & ~a].sum()])
+        a, b = summed(_TO_TABLES, part)
+        fewer, more = sorted([self.totals @ (a > b), self.totals @ (b > a)])
         return 1.0 if fewer == more else min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))

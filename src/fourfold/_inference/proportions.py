@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import quotient
+from fourfold._core.scalars import anywhere, maximum, minimum, quietly, where
 from fourfold._inference.bounds import Level, Limits
 from fourfold._summaries.table import Share
 
@@ -22,30 +22,28 @@ def wilson(p: Any, size: Any, level: Level) -> Limits:
 def modified_wilson(p: Any, size: Any, level: Level) -> Limits:
     """Wilson's, with a Poisson limit where up to three cases make its coverage dip (Brown, Cai and DasGupta 2001)."""
     low, high = wilson(p, size, level)
-    few = np.where(size <= 50 + 1e-9, 2 + 1e-9, 3 + 1e-9)
-    return np.minimum(low, _poisson(p * size, size, few, level)), np.maximum(
-        high, 1 - _poisson((1 - p) * size, size, few, level)
-    )
+    few = where(size <= 50 + 1e-9, 2 + 1e-9, 3 + 1e-9)
+    if not anywhere((p * size <= few) | ((1 - p) * size <= few)):
+        return low, high
+    floor, ceiling = _poisson(p * size, size, few, level), 1 - _poisson((1 - p) * size, size, few, level)
+    return minimum(low, floor), maximum(high, ceiling)
 
 
 def _poisson(cases: Any, size: Any, few: Any, level: Level) -> Any:
     applies = (cases > 0) & (cases <= few)
-    if not applies.any():
+    if not anywhere(applies):
         return np.inf
     from scipy.special import gammaincinv
 
-    # Picked out by hand: SciPy's ufunc can crash the interpreter when given `where=`.
-    cases, alpha, applies = np.broadcast_arrays(cases, level.alpha, applies)
-    limit = np.full(applies.shape, np.inf)
-    limit[applies] = gammaincinv(cases[applies], alpha[applies])
-    return limit / size
+    # NaN costs SciPy no time. Its ufuncs can crash the interpreter when given `where=`.
+    return where(applies, gammaincinv(where(applies, cases, np.nan), level.alpha) / size, np.inf)
 
 
 def _beta(p: Any, size: Any, level: Level, own: float, other: float) -> Limits:
     from scipy.special import betaincinv
 
     def lower(cases: Any, rest: Any) -> Any:
-        return np.where(cases == 0, 0 * size, betaincinv(cases + own, rest + other, level.alpha / 2))
+        return where(cases == 0, 0 * size, betaincinv(cases + own, rest + other, level.alpha / 2))
 
     return lower(p * size, (1 - p) * size), 1 - lower((1 - p) * size, p * size)
 
@@ -72,20 +70,20 @@ def rule_name(interval: str) -> str:
     return interval if interval in PROPORTION_RULES else DEFAULT_RULE
 
 
+@quietly
 def effective_size(share: Share, level: Level | None = None) -> Any:
     """The number of independent, equal cases that would tell as much. `level` allows for having few clusters."""
     if share.whole_squares is None or share.part_squares is None:
         return share.whole
-    with np.errstate(all="ignore"):
-        p, whole = share.part / share.whole, share.whole
-        kish = whole**2 / share.whole_squares
-        if share.by_cluster is None:
-            scatter = share.part_squares * (1 - p) ** 2 + (share.whole_squares - share.part_squares) * p**2
-            return np.where(p * (1 - p) > 0, np.minimum(kish, p * (1 - p) * whole**2 / scatter), kish)
-        clusters, xx, xn, nn = share.by_cluster
-        variance = quotient(clusters, clusters - 1) * np.maximum(xx - 2 * p * xn + p * p * nn, 0) / whole**2
-        size = np.where(clusters > 1, np.minimum(kish, steadied_size(p, variance, whole**2 / nn)), np.nan)
-        return size if level is None else size * (level.z / level.t(clusters - 1)) ** 2
+    p, whole = share.part / share.whole, share.whole
+    kish = whole**2 / share.whole_squares
+    if share.by_cluster is None:
+        scatter = share.part_squares * (1 - p) ** 2 + (share.whole_squares - share.part_squares) * p**2
+        return where(p * (1 - p) > 0, minimum(kish, p * (1 - p) * whole**2 / scatter), kish)
+    clusters, xx, xn, nn = share.by_cluster
+    variance = clusters / (clusters - 1) * maximum(xx - 2 * p * xn + p * p * nn, 0) / whole**2
+    size = where(clusters > 1, minimum(kish, steadied_size(p, variance, whole**2 / nn)), np.nan)
+    return size if level is None else size * (level.z / level.t(clusters - 1)) ** 2
 
 
 def steadied_size(p: Any, variance: Any, units: Any) -> Any:

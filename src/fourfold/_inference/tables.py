@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from operator import mul
 from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array, quotient
+from fourfold._core.arrays import Array
 from fourfold._core.cache import Cache
 from fourfold._core.estimate import Estimate
 from fourfold._core.policy import Policy
+from fourfold._core.scalars import anywhere, maximum, minimum, where
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric, at_prevalence, from_rates
 from fourfold._formulas.table_metrics import LR_NEGATIVE, LR_POSITIVE, NPV, PRECISION, PREVALENCE
 from fourfold._inference import odds
@@ -48,7 +50,7 @@ class TableEstimates:
     """What to take off sensitivity and specificity, for a threshold chosen on these rows."""
     cache: Cache = field(default_factory=Cache, init=False, repr=False, compare=False)
 
-    @cached_property
+    @property
     def level(self) -> Level:
         return level_of(self.policy.confidence)
 
@@ -56,6 +58,11 @@ class TableEstimates:
     def cells(self) -> Array:
         """The cells that the answers rest on, before any change of prevalence."""
         return self.corrected(self.tables.cells)
+
+    @cached_property
+    def _four(self) -> Array:
+        """The same; of a single table, as four numbers. Its values and limits are then single numbers too."""
+        return self.tables.squeezed(self.cells)
 
     def corrected(self, cells: Array) -> Array:
         if self.optimism is None:
@@ -67,19 +74,25 @@ class TableEstimates:
 
     def cells_for(self, metric: TableMetric) -> Array:
         """The cells that go into this metric's formula."""
-        return at_prevalence(self.cells, self.prevalence) if self._restated(metric) else self.cells
-
-    def as_counted(self) -> "TableEstimates":
-        return self.cache.fetch("as counted", lambda: TableEstimates(self.tables, self.policy))
+        return at_prevalence(self._four, self.prevalence) if self._restated(metric) else self._four
 
     def estimate(self, metric: TableMetric, table: int = 0) -> Estimate:
-        def columns() -> tuple[Any, ...]:
-            bounds = self.bounds(metric)
-            return bounds.value.tolist(), *(limit.tolist() for limit in bounds.at(self.level)), bounds
+        bounds = self.bounds(metric)
 
-        values, lows, highs, bounds = self.cache.fetch((metric, "columns"), columns)
-        reason = bounds.reason if values[table] == values[table] else metric.why_undefined(self.cells[:, table])
-        return estimate_of(values[table], lows[table], highs[table], bounds.method, reason)
+        def columns() -> list[list[float]]:
+            return [each.tolist() for each in (bounds.value, *bounds.at(self.level))]
+
+        if self._four.ndim == 1:
+            value, low, high = map(float, (bounds.value, *bounds.at(self.level)))
+        else:
+            value, low, high = (each[table] for each in self.cache.fetch((metric, "columns"), columns))
+        reason = bounds.reason if value == value else metric.why_undefined(self.cells[:, table])
+        return estimate_of(value, low, high, bounds.method, reason)
+
+    def value(self, metric: TableMetric, table: int = 0) -> float:
+        """The metric without the work of its interval."""
+        value = self.bounds(metric).value
+        return float(value if self._four.ndim == 1 else value[table])
 
     def bounds(self, metric: TableMetric) -> Bounds:
         return self.cache.fetch(metric, lambda: self._bounds(metric))
@@ -97,13 +110,13 @@ class TableEstimates:
     def _bounds(self, metric: TableMetric) -> Bounds:
         value = metric(self.cells_for(metric))
         if metric is PREVALENCE and self.prevalence is not None:
-            value = np.broadcast_to(np.asarray(self.prevalence, float), value.shape)
+            value = np.full(value.shape, self.prevalence, float)[()]
             return Bounds(value, "stated", lambda level: (value, value))
         if self.policy.interval == "none":
             return Bounds(value)
         if self.policy.interval == "bootstrap" and not isinstance(self.tables.by_cluster, ClusterMoments):
-            drawn = [percentiles(each, self.select(table)._drawn(metric)) for table, each in enumerate(value)]
-            return clipped(stacked(drawn), *metric.range)
+            drawn = [percentiles(each, self.select(table)._drawn(metric)) for table, each in enumerate(value.flat)]
+            return clipped(stacked(drawn) if len(drawn) > 1 else drawn[0], *metric.range)
         method, limits = self._rule(metric)
         reason = (
             "no interval: the log method needs a case in each cell that it uses" if method.startswith("log") else None
@@ -124,24 +137,23 @@ class TableEstimates:
             return "miettinen-nurminen", lambda level: odds.modified_score_interval(self._effective_cells(level), level)
         if metric.shape == "f-score":
             if metric.parameter is None:
-                return f"{DEFAULT_RULE}-jaccard", partial(self._f_score, 0.5)
+                return f"{DEFAULT_RULE}-jaccard", self._f1
             return "mover-logit", partial(self._f_score, metric.argument**2 / (1 + metric.argument**2))
         return "mover", partial(self._any, metric)
 
     def _size(self, part: CellSet, whole: CellSet, level: Level) -> Any:
+        if self.tables.plain:
+            return summed(self._four, whole)
         share = self.tables.share(part, whole)
         size = effective_size(share, level)
         if self.optimism is None:
             return size
-        return np.where(share.whole > 0, size / share.whole, 1 / self._mean_weight) * summed(self.cells, whole)
-
-    @property
-    def _mean_weight(self) -> Any:
-        return self.tables.cells.sum(0) / self.tables.cases.sum(0)
+        per_weight = self.tables.squeezed(self.tables.cases.sum(0) / self.tables.cells.sum(0))[()]
+        return where(share.whole > 0, size / share.whole, per_weight) * summed(self._four, whole)
 
     def _part(self, part: CellSet, whole: CellSet, level: Level, rule: str = DEFAULT_RULE) -> Part:
         def work() -> Part:
-            p = summed(self.cells, part) / summed(self.cells, whole)
+            p = summed(self._four, part) / summed(self._four, whole)
             return Part(p, *PROPORTION_RULES[rule](p, self._size(part, whole, level), level))
 
         return self.cache.fetch((part, whole, rule), work) if level is self.level else work()
@@ -150,12 +162,12 @@ class TableEstimates:
         """Sensitivity and specificity. That of an absent class may be anything."""
         parts = self._part((TP,), POSITIVES, level), self._part((TN,), NEGATIVES, level)
         return [
-            Part(*(np.where(np.isnan(part.value), free, each) for each, free in zip(part, (0.5, 0, 1), strict=True)))
+            Part(*(where(part.value != part.value, free, each) for each, free in zip(part, (0.5, 0, 1), strict=True)))
             for part in parts
         ]
 
     def _any(self, metric: TableMetric, level: Level) -> Limits:
-        total = self.cells.sum(0)
+        total = summed(self._four, EVERYONE)
 
         def function(prevalence: Any, sensitivity: Any, specificity: Any) -> Any:
             return metric(from_rates(prevalence, sensitivity, specificity, total))
@@ -172,16 +184,16 @@ class TableEstimates:
 
         So the interval also holds the tables in which that one cell's share of all cases is at its limits.
         """
-        (low, high), total = limits, self.cells.sum(0)
+        (low, high), total = limits, summed(self._four, EVERYONE)
         for cell in TP, TN:
-            rare = self.cells[cell] / total * self._size((cell,), EVERYONE, level) <= _RARE_CELL + 1e-9
-            if rare.any():
+            rare = self._four[cell] / total * self._size((cell,), EVERYONE, level) <= _RARE_CELL + 1e-9
+            if anywhere(rare):
                 share, *ends = self._part((cell,), EVERYONE, level)
                 for end in ends:
-                    cells = self.cells * ((1 - end) / (1 - share))
+                    cells = [each * ((1 - end) / (1 - share)) for each in self._four]
                     cells[cell] = end * total
-                    moved = np.where(rare, metric(cells), np.nan)
-                    low, high = np.where(moved < low, moved, low), np.where(moved > high, moved, high)
+                    moved = where(rare, metric(cells), np.nan)
+                    low, high = where(moved < low, moved, low), where(moved > high, moved, high)
         return low, high
 
     def _bayes(self, metric: TableMetric) -> Rule:
@@ -195,41 +207,41 @@ class TableEstimates:
 
         return f"{likelihood.method}-bayes", limits
 
+    def _f1(self, level: Level) -> Limits:
+        """F1 = 2J / (1 + J), for Jaccard's proportion J."""
+        _, low, high = self._part((TP,), (TP, FP, FN), level)
+        return 2 * low / (1 + low), 2 * high / (1 + high)
+
     def _f_score(self, recall_share: float, level: Level) -> Limits:
-        """logit F = logit J − ln c, for Jaccard's proportion J and the mean cost c of an error."""
-        jaccard = self._part((TP,), (TP, FP, FN), level)
-        centre, low, high = (np.log(each / (1 - each)) for each in jaccard)
-        cost = least = most = np.log(0.5)
-        if recall_share != 0.5:
-            costs = np.log(
-                recall_share * (missed := np.array(self._part((FN,), (FP, FN), level)))
-                + (1 - recall_share) * (1 - missed)
-            )
-            cost = np.where(np.isnan(costs[0]), np.log(max(recall_share, 1 - recall_share)), costs[0])
-            least, most = np.fmin(costs.min(0), cost), np.fmax(costs.max(0), cost)
+        """logit F = logit J − ln c, for the mean cost c of an error."""
+        centre, low, high = (np.log(each / (1 - each)) for each in self._part((TP,), (TP, FP, FN), level))
+        missed = self._part((FN,), (FP, FN), level)
+        cost, *others = (np.log(recall_share * each + (1 - recall_share) * (1 - each)) for each in missed)
+        cost = where(cost != cost, np.log(max(recall_share, 1 - recall_share)), cost)
+        least, most = np.fmin(minimum(*others), cost), np.fmax(maximum(*others), cost)
 
         def beyond(own: Any, other: Any) -> Any:
-            return np.where(np.isfinite(own), np.hypot(own, other) - own, 0)
+            return where(abs(own) < np.inf, np.hypot(own, other) - own, 0)
 
         low, high = low - cost - beyond(centre - low, most - cost), high - cost + beyond(high - centre, cost - least)
         return 1 / (1 + np.exp(-low)), 1 / (1 + np.exp(-high))
 
-    def _effective_cells(self, level: Level) -> Array:
+    def _effective_cells(self, level: Level) -> list[Any]:
         """The table that independent, equal cases with as much to tell would give."""
         positives, negatives = (
-            quotient(self._size((cell,), whole, level), summed(self.cells, whole))
+            self._size((cell,), whole, level) / summed(self._four, whole)
             for cell, whole in ((TP, POSITIVES), (TN, NEGATIVES))
         )
-        return np.asarray(self.cells * np.array([positives, negatives, positives, negatives]))
+        return [*map(mul, self._four, (positives, negatives, positives, negatives))]
 
     def _log(self, metric: TableMetric, level: Level) -> Limits:
         """Katz's interval for a ratio of proportions, and Woolf's for an odds ratio."""
         cells = self._effective_cells(level)
         if metric.shape == "odds":
-            variance = (1 / cells).sum(0)
+            variance = sum(1 / cell for cell in cells)
         else:
             variance = sum(1 / summed(cells, part) - 1 / summed(cells, whole) for part, whole in _ratio_of(metric))
-        factor = np.where(np.isfinite(variance), np.exp(level.z * np.sqrt(variance)), np.nan)
+        factor = where(np.isfinite(variance), np.exp(level.z * np.sqrt(variance)), np.nan)
         return metric(cells) / factor, metric(cells) * factor
 
     def _drawn(self, metric: TableMetric) -> Array:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress, count
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from fourfold._core import wording
 from fourfold._core.arrays import Array
 from fourfold._core.design import Design
 from fourfold._core.errors import InputError, option, shown
+from fourfold._inputs.codes import code_type
 from fourfold._inputs.columns import Labels
 from fourfold._inputs.usable import cases_by_code
 
@@ -18,12 +20,15 @@ PAIRS = (("0", "1"), ("-1", "1"), ("no", "yes"), ("n", "y"), ("negative", "posit
 """The labels whose meaning is taken as known, the negative one first. False and true are 0 and 1."""
 _ANY_CASE = {word: word for pair in PAIRS for word in pair} | {"false": "0", "true": "1"}
 _WHOLE = re.compile(r"([-+]?)(0|[1-9][0-9]*)(?:\.0+|,00?)?")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
 
 def name_of(label: object) -> str:
     """A label as text, without what never counts: spaces around it, and the .0 of a whole number."""
     if isinstance(label, np.generic):
         label = label.item()
+    if isinstance(label, int):
+        return str(label)
     if isinstance(label, float) and label.is_integer():
         return str(int(label))
     text = unicodedata.normalize("NFC", str(label).strip())
@@ -38,7 +43,7 @@ def key_of(label: object) -> str:
 
 
 def is_number(key: str) -> bool:
-    return re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", key) is not None
+    return key.isdecimal() or _NUMBER.fullmatch(key) is not None
 
 
 @dataclass(frozen=True)
@@ -56,25 +61,25 @@ class Classes:
         """Letter case does not count for the `declared` keys."""
         declared = set(declared)
         folded = {key.casefold(): key for key in sorted(declared)}
-        counts = cases_by_code(column, design)
+        counts = cases_by_code(column, design).tolist()
         key_by_code, cases, names = dict[int, str](), dict[str, int](), dict[str, str]()
-        for code in sorted(counts.nonzero()[0].tolist(), key=lambda code: -counts[code]):
+        for code in sorted(compress(count(), counts), key=counts.__getitem__, reverse=True):
             name = name_of(column.values[code])
             key = _ANY_CASE.get(name.lower(), name)
             key_by_code[code] = key = key if key in declared else folded.get(key.casefold(), key)
-            cases[key] = cases.get(key, 0) + int(counts[code])
+            cases[key] = cases.get(key, 0) + counts[code]
             names.setdefault(key, name)
         return cls(column, key_by_code, cases, names)
 
     def coded(self, number_by_key: Mapping[str, int]) -> Array:
         """Each row's class as the number given for it. The result may be the column's own codes."""
-        table = np.zeros(len(self.column.values), np.min_scalar_type(max(number_by_key.values())))
-        for code, key in self.key_by_code.items():
-            table[code] = number_by_key[key]
-        codes = self.column.codes
-        if codes.dtype == table.dtype and all(table[code] == code for code in self.key_by_code):
+        codes, kind = self.column.codes, code_type(max(number_by_key.values()) + 1)
+        used, numbers = list(self.key_by_code), [number_by_key[key] for key in self.key_by_code.values()]
+        if codes.dtype == kind and numbers == used:
             return codes
-        if table.sum() == 1:
+        table = np.zeros(len(self.column.values), kind)
+        table[used] = numbers
+        if sum(numbers) == 1:
             return np.asarray(codes == int(table.argmax())).view(np.uint8)
         return table.take(codes)
 

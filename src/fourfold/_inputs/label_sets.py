@@ -38,6 +38,8 @@ def _rows(source: Any, most: int | None = None) -> Sequence[Any]:
     """The items of a list, or of a column that may hold collections; none for anything else."""
     if isinstance(source, list | tuple):
         return source[:most]
+    if type(source) is np.ndarray and source.dtype.kind != "O":
+        return ()
     kind = str(getattr(source, "dtype", getattr(source, "type", ""))).lower()
     if len(getattr(source, "shape", "1")) != 1 or not (kind == "object" or "list" in kind or kind.startswith("array")):
         return ()
@@ -50,8 +52,6 @@ def _rows(source: Any, most: int | None = None) -> Sequence[Any]:
 
 def are_sets(source: Any) -> bool:
     """Lists of one length are rows of a matrix, unless they hold words other than those for yes and no."""
-    if type(source) is np.ndarray and source.dtype.kind != "O":
-        return False
     first = next(filter(_is_collection, _rows(source, _PROBE)), None)
     if first is None:
         return False

@@ -141,7 +141,7 @@ def _pair_applies(pair: tuple[str, str], sides: Sides, elsewhere: set[str], decl
     positives = declared.keys(POSITIVE)
     if not positives:
         # Declaring "yes" negative turns a pair round, and leaves it open what another pair's words then mean.
-        return not any(each[1] in declared.keys(NEGATIVE) for each in PAIRS)
+        return not any(key == each[1] for key in declared.keys(NEGATIVE) for each in PAIRS)
     if POSITIVE in sides.values() or not elsewhere:
         return False
     turned = any(each[0] in positives for each in PAIRS)

@@ -13,7 +13,7 @@ from fourfold._core.errors import InputError, option, shown
 from fourfold._inputs.columns import Columns, FileOptions, Wanted
 from fourfold._inputs.fused import first_position, tallied
 from fourfold._inputs.kinds import Place, as_objects, column_of
-from fourfold._inputs.series import Values, library_of, series_values
+from fourfold._inputs.series import Values, column_at, library_of, series_values
 
 
 def read_sequences(
@@ -130,8 +130,7 @@ def _from_library(source: Any, library: str, role: str) -> Values:
         raise _not_a_sequence(source, role)
     if len(getattr(source, "shape", ())) < 2:
         return series_values(source, library)
-    pick = {"pandas": lambda at: source.iloc[:, at], "polars": lambda at: source.to_series(at)}.get(library)
-    parts = [series_values((pick or source.column)(at), library) for at in range(source.shape[1])]
+    parts = [series_values(column_at(source, library, at), library) for at in range(source.shape[1])]
     if len(parts) == 1:
         return Values(
             parts[0].array[:, None],

@@ -27,6 +27,13 @@ def library_of(source: object) -> str:
     return next((home for home in homes if home in _READERS), "")
 
 
+def column_at(frame: Any, library: str, position: int) -> Any:
+    """A column of a data frame in memory."""
+    if library == "pandas":
+        return frame.iloc[:, position]
+    return frame.to_series(position) if library == "polars" else frame.column(position)
+
+
 def series_values(series: Any, library: str) -> Values:
     return _READERS[library](series)
 
@@ -63,10 +70,10 @@ def _polars(series: Any) -> Values:
     if dtype == pl.Enum:
         return _of_enum(series)
     # The first rows nearly always show every class, which saves a pass over the rest.
-    first = series.head(20_000).unique(maintain_order=True).drop_nulls().cast(pl.String)
+    first = [label for label in series.head(20_000).unique(maintain_order=True).to_list() if label is not None]
     if len(first) > MOST_LABELS:
         return _by_sorting(series.cast(pl.String))
-    if 0 < len(first) <= _MOST_COMPARED and (found := _by_comparing(series, first.to_list())):
+    if 0 < len(first) <= _MOST_COMPARED and (found := _by_comparing(series, first)):
         return found
     coded = series.cast(pl.Enum(first), strict=False)
     if coded.null_count() > series.null_count():

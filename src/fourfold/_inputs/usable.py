@@ -49,16 +49,16 @@ def usable_rows(
 
     gaps.mask = None
     for column, each in zip(labels, codes, strict=True):
-        blank = np.array([value is None or (isinstance(value, str) and not value.strip()) for value in column.values])
-        if blank.any():
-            gaps.add(column.name, blank[each], design, _place_of_code(column, each))
+        blank = [value is None or (isinstance(value, str) and not value.strip()) for value in column.values]
+        if any(blank):
+            gaps.add(column.name, np.array(blank)[each], design, _place_of_code(column, each))
     if gaps.mask is not None:
         dropped += gaps.rows(design)
         codes, values, design = _without(gaps.mask, codes, values, design)
     if not design.size and not may_be_empty:
         cause = "every row has a missing value" if dropped else "every count or weight is 0"
         raise InputError(f"There are no rows to evaluate: {cause}.")
-    kept = [replace(column, codes=each) for column, each in zip(labels, codes, strict=True)]
+    kept = [Labels(column.name, each, column.values, column.place) for column, each in zip(labels, codes, strict=True)]
     return Usable(kept, values, design.simplified(), dropped, gaps.columns)
 
 

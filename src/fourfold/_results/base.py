@@ -16,6 +16,7 @@ from fourfold._core.cache import Cache
 from fourfold._core.document import Document
 from fourfold._core.errors import InputError, option, shown
 from fourfold._core.estimate import Difference, Estimate, Note
+from fourfold._core.scalars import single
 from fourfold._formulas.metric import REGISTRIES, Metric, unknown_metric
 from fourfold._inference.bounds import Bounds, Level, level_of
 from fourfold._inputs.values import prevalence_of, several
@@ -95,6 +96,9 @@ class Result(ABC):
     def cautious_bounds(self, metric: Metric) -> Bounds:
         """What a comparison goes by."""
         return self.bounds(metric)
+
+    def cautious_value(self, metric: Metric) -> float:
+        return single(self.cautious_bounds(metric).value)
 
     def worked(self, metric: Metric) -> list[str]:
         """The formula with this result's numbers put in, step by step."""

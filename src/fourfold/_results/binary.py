@@ -160,8 +160,7 @@ class BinaryResult(Result):
         return found
 
     def value(self, metric: TableMetric) -> float:
-        """The metric without the work of its interval."""
-        return float(self.estimates.bounds(metric).value[self.table])
+        return self.estimates.value(metric, self.table)
 
     @property
     def as_counted(self) -> "BinaryResult | None":
@@ -207,7 +206,7 @@ class BinaryResult(Result):
 
         assert isinstance(metric, TableMetric)
         estimates = self.estimates.select(self.table)
-        cells = estimates.cells_for(metric)[:, 0] * self.summary.tables.unit
+        cells = estimates.cells_for(metric) * self.summary.tables.unit
         causes = ["corrected for optimism"] if self.summary.optimism else []
         if estimates.prevalence is not None and metric.depends_on_prevalence:
             causes.append("rescaled to the stated prevalence")
@@ -332,7 +331,7 @@ class QuotedResult(BinaryResult):
         assert isinstance(metric, TableMetric)
         if self.context.prevalence is None and metric.depends_on_prevalence:
             return Bounds(math.nan, reason="it depends on the prevalence, and none was given")
-        value = super().bounds(metric).value.item()
+        value = super().value(metric)
         reason = metric.why_undefined(self.estimates.cells[:, 0]) if math.isnan(value) else None
         return Bounds(value, reason=reason or "no interval: quoted rates come without their cases")
 

@@ -14,6 +14,7 @@ from fourfold._analyses.verdicts import Flip, PairVerdict, verdict_on, winner
 from fourfold._core.document import Document
 from fourfold._core.errors import InputError, listed, option, shown, suggestion
 from fourfold._core.estimate import Difference, Estimate, Note
+from fourfold._core.scalars import single
 from fourfold._formulas.metric import Metric
 from fourfold._formulas.table_metrics import PREVALENCE, SENSITIVITY, SPECIFICITY
 from fourfold._inference.bounds import Bounds
@@ -90,6 +91,9 @@ class Comparison(Result):
 
     def primary_metrics(self) -> list[Metric]:
         """The metrics that decide the verdict."""
+        return list(self._cache.fetch("primary", self._deciding))
+
+    def _deciding(self) -> list[Metric]:
         if self._primary is None:
             chosen = [metric for metric in self.chosen_metrics() if metric.better]
             return [metric for metric in chosen if metric.name in self._first.primary_names] or chosen
@@ -125,7 +129,7 @@ class Comparison(Result):
     def _unadjusted(self, a: str, b: str, metric: Metric) -> Difference:
         def work() -> Difference:
             gap = self.gap(a, b, metric)
-            found, p_value = gap.estimate(self.level), gap.p_value(self.level).item()
+            found, p_value = gap.estimate(self.level), single(gap.p_value(self.level))
             reason = found.reason
             if found.low == found.high != 0:
                 p_value, reason = math.nan, "an interval of no width supports no test"
@@ -183,13 +187,12 @@ class Comparison(Result):
         """The model that is shown to be better than every other, if there is one."""
         return winner(list(self.models), self.verdicts)
 
-    def _cautious(self, name: str, metric: Metric) -> float:
-        return float(np.ravel(self.models[name].cautious_bounds(metric).value)[0])
-
     @property
     def cost_ranking(self) -> list[str]:
         """With costs, the models from the lowest expected cost to the highest. `verdicts` says how sure that is."""
-        costs = {name: self._cautious(name, metric) for metric in self._cost_metrics() for name in self.models}
+        costs = {
+            name: model.cautious_value(metric) for metric in self._cost_metrics() for name, model in self.models.items()
+        }
         return sorted(costs, key=lambda name: (math.isnan(costs[name]), costs[name]))
 
     @property
@@ -197,9 +200,12 @@ class Comparison(Result):
         """With costs: for each pair that trades sensitivity for specificity, where their ranking turns round."""
         if self.context.costs is None:
             return []
-        rates = {name: (self._cautious(name, SENSITIVITY), self._cautious(name, SPECIFICITY)) for name in self.models}
+        rates = {
+            name: (model.cautious_value(SENSITIVITY), model.cautious_value(SPECIFICITY))
+            for name, model in self.models.items()
+        }
         found = (
-            Flip.of({n: rates[n] for n in pair}, self._cautious(pair[1], PREVALENCE), self.context.costs)
+            Flip.of({n: rates[n] for n in pair}, self.models[pair[1]].cautious_value(PREVALENCE), self.context.costs)
             for pair in self.pairs
         )
         return [flip for flip in found if flip]

@@ -92,7 +92,7 @@ class _PairedTables(Pairing):
 
     def gap(self, models: Models, a: str, b: str, metric: Metric, cache: Cache) -> Bounds:
         assert isinstance(metric, TableMetric)
-        first, second = (float(np.ravel(models[name].cautious_bounds(metric).value)[0]) for name in (a, b))
+        first, second = (models[name].cautious_value(metric) for name in (a, b))
         return self._labels(models, a, b, cache).difference(metric, first - second)
 
     def mcnemar(self, models: Models, a: str, b: str, metric: Metric, cache: Cache) -> float | None:

@@ -1,8 +1,8 @@
 """Fourfold tables, with what their intervals need to know about the study's design."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,12 +29,12 @@ class ClusterSums(NamedTuple):
 
 
 class Share(NamedTuple):
-    """A proportion: sums of weights, and of squared weights where the study has any."""
+    """A proportion: sums of weights, and of squared weights where the study has any. Numbers, or arrays of them."""
 
-    part: Array
-    whole: Array
-    part_squares: Array | None = None
-    whole_squares: Array | None = None
+    part: Any
+    whole: Any
+    part_squares: Any = None
+    whole_squares: Any = None
     by_cluster: ClusterSums | None = None
 
 
@@ -107,6 +107,11 @@ class ClusterCells:
         return cell, Design(len(cell), weights=totals[cell, entry], cluster=cluster[entry], copies=self.copies)
 
 
+@cache
+def _patterns_with(cells: CellSet) -> Array:
+    return ((np.arange(16) & sum(1 << cell for cell in cells)) > 0).astype(float)
+
+
 class ClusterMoments(NamedTuple):
     """All that intervals need of the clusters, short of the bootstrap. A saved result keeps only this."""
 
@@ -115,9 +120,9 @@ class ClusterMoments(NamedTuple):
     patterns: Array
     """The number of clusters with each of the 16 patterns of filled cells, for each table."""
 
-    def clusters_with(self, cells: CellSet) -> Array:
+    def clusters_with(self, cells: CellSet) -> Any:
         """The number of clusters that have any of these cells filled."""
-        return np.asarray(self.patterns[(np.arange(16) & sum(1 << cell for cell in cells)) > 0].sum(0), float)
+        return _patterns_with(cells) @ self.patterns
 
     def select(self, table: int) -> "ClusterMoments":
         return ClusterMoments(self.products[..., [table]], self.patterns[:, [table]])
@@ -175,22 +180,30 @@ class Tables:
         return Tables(_others(self.cases), _others(self.cells), squares, by_cluster, self.unit)
 
     @property
+    def plain(self) -> bool:
+        """Whether the cases are independent and weigh the same."""
+        return self.squares is None and self.by_cluster is None
+
+    @property
     def cluster_moments(self) -> ClusterMoments | None:
         return self.by_cluster.moments if isinstance(self.by_cluster, ClusterCells) else self.by_cluster
 
+    def squeezed(self, sums: Array) -> Array:
+        """Sums with a last axis over the tables, without it where there is one: single numbers are far quicker."""
+        return sums[..., 0] if self.cells.shape[1] == 1 else sums
+
     def share(self, part: CellSet, whole: CellSet) -> Share:
         """The proportion that some cells make up of some more."""
-        share = Share(summed(self.cells, part), summed(self.cells, whole))
-        if self.squares is None and self.by_cluster is None:
-            return share
-        squares = self.cells if self.squares is None else self.squares
-        sums = None
+        cells = self.squeezed(self.cells)
+        if self.plain:
+            return Share(summed(cells, part), summed(cells, whole))
+        squares, sums = cells if self.squares is None else self.squeezed(self.squares), None
         if (moments := self.cluster_moments) is not None:
-            pairs = (part, part), (part, whole), (whole, whole)
-            sums = ClusterSums(
-                moments.clusters_with(whole), *(summed(summed(moments.products, a), b) for a, b in pairs)
-            )
-        return Share(share.part, share.whole, summed(squares, part), summed(squares, whole), sums)
+            moments = ClusterMoments(*map(self.squeezed, moments))
+            of_part, of_whole = summed(moments.products, part), summed(moments.products, whole)
+            products = summed(of_part, part), summed(of_part, whole), summed(of_whole, whole)
+            sums = ClusterSums(moments.clusters_with(whole), *products)
+        return Share(summed(cells, part), summed(cells, whole), summed(squares, part), summed(squares, whole), sums)
 
     def rows(self, table: int) -> tuple[Array, Design]:
         """One table as rows, for drawing from it."""
@@ -207,8 +220,8 @@ def cell_of(truth: Array, predicted: Array) -> Array:
     return np.asarray(3 - truth.astype(np.uint8, copy=False) - 2 * predicted.astype(np.uint8, copy=False))
 
 
-def summed(cells: Array, which: CellSet) -> Array:
-    total: Array = cells[which[0]]
+def summed(cells: Any, which: CellSet) -> Any:
+    total = cells[which[0]]
     for cell in which[1:]:
         total = total + cells[cell]
     return total

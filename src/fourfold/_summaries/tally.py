@@ -56,7 +56,11 @@ def _occurring(keys: Sequence[Key], design: Design) -> tuple[list[Array], Design
     if combinations(keys) <= max(BLOCK, 2 * design.size):
         summed = cell_sums(keys, design)
         occurring = (summed.case_counts() > 0).nonzero()[0]
-        return _apart(occurring, [size for _, size in keys]), summed.take(occurring)
+        return _apart(occurring, keys), summed.take(occurring)
+    if design.weights is None and design.cases is None and design.repeats is None and combinations(keys) < 2**62:
+        occurring, cases = np.unique(joint_codes(keys), return_counts=True)
+        summed = Design(len(cases), cases, copies=design.copies, repeats=cases, unit=design.unit)
+        return _apart(occurring, keys), summed
     joint, size = np.zeros(design.size, np.int64), 1
     for key in keys:
         if size * key[1] >= 2**62:
@@ -68,10 +72,10 @@ def _occurring(keys: Sequence[Key], design: Design) -> tuple[list[Array], Design
     return [codes[example] for codes, _ in keys], cell_sums([(joint, size)], design)
 
 
-def _apart(joint: Array, sizes: list[int]) -> list[Array]:
+def _apart(joint: Array, keys: Sequence[Key]) -> list[Array]:
     """What `unravel_index` gives, several times faster."""
     codes = []
-    for size in sizes[:0:-1]:
+    for _, size in keys[:0:-1]:
         rest = joint // size
         codes.append(joint - rest * size)
         joint = rest
