@@ -7,7 +7,7 @@ from fourfold._core.document import Block, Cell, Document, Heading, Paragraph, R
 from fourfold._formulas.metric import Metric
 from fourfold._results.comparison import Comparison
 from fourfold._results.context import View
-from fourfold._results.documents import parts
+from fourfold._results.documents import cuts, parts
 from fourfold._results.documents.explanation import details
 
 _MOST_PAIRS = 6
@@ -29,8 +29,8 @@ def _study(result: Comparison) -> Paragraph:
     if set(result.class_sizes) != {"positive", "negative"}:
         return Paragraph(f"The same {wording.plural(result.cases, 'case')}.{parts.design_text(result)}")
     text = f"The same {parts.study_paragraph(result).text}"
-    cuts = [model.cut.context.columns["predicted"] for model in result.models.values() if getattr(model, "cut", None)]
-    return Paragraph(text + (f" Positive when {'; '.join(cuts)}." if cuts else ""))
+    conditions = [cuts.condition(model) for model in result.models.values() if getattr(model, "threshold", None)]
+    return Paragraph(text + (f" Positive when {'; '.join(conditions)}." if conditions else ""))
 
 
 def _side_by_side(result: Comparison, metrics: Sequence[Metric], view: View) -> Iterator[Block]:

@@ -13,7 +13,7 @@ from fourfold._results.base import Result
 from fourfold._results.binary import QuotedResult
 from fourfold._results.classes import ClassesResult
 from fourfold._results.comparison import Comparison
-from fourfold._results.documents.score import how_chosen
+from fourfold._results.documents import cuts
 from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.report import subjects
 from fourfold._results.report.literature import METHODS, WORKS
@@ -102,11 +102,11 @@ def _design(result: Result, cite: _Citations) -> Iterator[str]:
 def _thresholds(result: Result) -> Iterator[str]:
     scores = [each for each in subjects.models_of(result).values() if isinstance(each, ScoreResult)]
     for score in scores:
-        if score.threshold and score.cut:
-            yield f"A case counted as positive when {score.cut.context.columns['predicted']}."
+        if score.threshold:
+            yield f"A case counted as positive when {cuts.condition(score)}."
     chosen = [score.threshold for score in scores if score.threshold and score.threshold.rule]
-    for goal in dict.fromkeys(how_chosen(each, result.confidence).partition(". ")[0].rstrip(".") for each in chosen):
-        yield f"The threshold was {goal[0].lower()}{goal[1:]}, on these same cases."
+    for rule in dict.fromkeys(str(each.rule) for each in chosen):
+        yield f"The threshold was chosen {cuts.purpose(rule, result.confidence)}, on these same cases."
     if any(each.optimism for each in chosen):
         yield (
             "Sensitivity and specificity were corrected for optimism by choosing the threshold again in bootstrap "

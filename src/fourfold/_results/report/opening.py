@@ -13,6 +13,7 @@ from fourfold._results.binary import BinaryResult
 from fourfold._results.comparison import Comparison
 from fourfold._results.context import View
 from fourfold._results.documents.comparison import verdict_texts
+from fourfold._results.documents.cuts import condition
 from fourfold._results.documents.parts import interval_heading, interval_text
 from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.report import subjects
@@ -83,7 +84,7 @@ def _of_test(result: Result, known: dict[str, Estimate]) -> Iterator[str]:
     test = subjects.cut_of(result)
     if test is None:
         return
-    subject = "The test" if test is result else f"Calling a case positive when {test.context.columns['predicted']}"
+    subject = f"Calling a case positive when {condition(result)}" if isinstance(result, ScoreResult) else "The test"
     deeds = {"sensitivity": "finds {} of the positive cases", "specificity": "clears {} of the negative cases"}
     if clauses := _clauses(deeds, known):
         yield f"{subject} {wording.joined(clauses)}.{_caveats(test)}"

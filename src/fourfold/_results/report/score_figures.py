@@ -15,6 +15,7 @@ from fourfold._formulas.table_metrics import PRECISION, SENSITIVITY, SPECIFICITY
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._results.base import Result
 from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.documents.cuts import stated_threshold
 from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.report import subjects
 from fourfold._results.report.thinning import cells_at, round_scores, thinned
@@ -226,7 +227,7 @@ def _point(name: str, score: ScoreResult, x: float, y: float, look: int) -> Seri
 
 
 def _threshold_label(score: ScoreResult) -> str:
-    written = str(score.threshold)
+    written = str(stated_threshold(score))
     return f"Threshold {written}" if len(written) <= 10 else "The threshold"
 
 

@@ -13,6 +13,7 @@ from fourfold._formulas.cells import TABLE_METRICS, TableMetric
 from fourfold._formulas.table_metrics import SENSITIVITY, SPECIFICITY
 from fourfold._results.base import Result
 from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.documents import cuts
 from fourfold._results.report import subjects
 from fourfold._results.report.thinning import cells_at, quantiles, slider_scores
 from fourfold._results.score import ScoreResult
@@ -65,9 +66,10 @@ def _trial(
     if model.are_probabilities:
         thresholds = [each for each in thresholds if each <= 1]
     middle = quantiles(ranking, np.array([0.5])).mean()
-    start = model.threshold.value if model.threshold else min(thresholds, key=lambda each: abs(each - middle))
+    nearest = min(thresholds, key=lambda each: abs(each - middle))
+    start = cuts.stated_threshold(model).value if model.threshold else nearest
     thresholds = sorted({start, *thresholds})
-    labels = tuple((f"{'≤' if ranking.lower else '≥'} {Threshold(each)}",) for each in thresholds)
+    labels = tuple((f"{cuts.sign(model)} {Threshold(each)}",) for each in thresholds)
     cells = cells_at(ranking, thresholds)
     if (counted := subjects.counted_at_threshold(model)) is not None:
         cells[:, thresholds.index(start)] = counted  # exact, even where the ranking is only a grid
