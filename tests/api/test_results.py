@@ -152,3 +152,17 @@ def test_explain_works_the_formula():
 )
 def test_heavy_libraries_load_only_when_needed(code, unloaded):
     subprocess.run([sys.executable, "-c", f"{code}; import sys; assert {unloaded!r} not in sys.modules"], check=True)
+
+
+@pytest.mark.parametrize(
+    ("rates", "expected"),
+    [
+        ((45 / 47, 0.9), (10_000, 96, 990, 4, 8_910)),
+        ((0.9, 0.95), (1_000, 9, 50, 1, 940)),
+        ((1, 1), (1_000, 10, 0, 0, 990)),
+        ((0.02, 0.9), (10_000, 2, 990, 98, 8_910)),
+        ((0.8, 0.99998), (100_000, 800, 2, 200, 98_998)),
+    ],
+)
+def test_natural_frequencies_round_no_outcome_to_nobody(rates, expected):
+    assert ff.from_rates(sensitivity=rates[0], specificity=rates[1], prevalence=0.01).frequencies == expected

@@ -168,3 +168,10 @@ def test_a_report_without_figures_does_not_load_matplotlib(tmp_path):
         "sys.exit('matplotlib' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True).returncode == 0
+
+
+def test_the_sliders_never_show_a_possible_error_as_none():
+    (trial,) = block(ff.evaluate(TRUTH, score=MARKER, interval="none"), Explorer).trials
+    for (sensitivity,), missed in zip(trial.readings["sensitivity"], trial.readings["fn"], strict=True):
+        assert ("0" in missed) == (sensitivity == "100.0%")
+    assert any("<1" in missed for missed in trial.readings["fn"])

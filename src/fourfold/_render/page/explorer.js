@@ -8,7 +8,7 @@
   const trial = () => trials[choice ? choice.selectedIndex : 0];
   const at = (stops, slider) => stops[Math.min(slider ? slider.value : 0, stops.length - 1)];
   const reading = (name) => at(at(trial().readings[name], threshold).split("|"), prevalence);
-  const whole = (name) => Number(reading(name).replaceAll(",", ""));
+  const whole = (name) => Number(reading(name).replaceAll(",", "")) || 0; // "<1" draws nobody
 
   function drawCrowd(picture, columns) {
     const place = (person) => [Math.floor(person / columns), person % columns];

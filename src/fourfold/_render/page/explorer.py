@@ -23,7 +23,7 @@ def data(block: Explorer) -> list[dict[str, object]]:
 
 
 def whole(reading: str) -> int:
-    return int(reading.replace(",", ""))
+    return 0 if reading == "<1" else int(reading.replace(",", ""))
 
 
 def columns(people: int) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fourfold._analyses.population import Frequencies
+from fourfold._analyses.population import NEGLIGIBLE, Frequencies
 from fourfold._analyses.thresholds import Threshold
 from fourfold._core import wording
 from fourfold._core.arrays import Array
@@ -17,6 +17,7 @@ from fourfold._results.documents import cuts
 from fourfold._results.report import subjects
 from fourfold._results.report.thinning import cells_at, quantiles, slider_scores
 from fourfold._results.score import ScoreResult
+from fourfold._summaries.table import CELLS
 
 _PREVALENCES = (
     *(0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05),
@@ -60,7 +61,7 @@ def _trial(
     name: str, model: ScoreResult | BinaryResult, rates: Sequence[TableMetric], prevalences: list[float], steps: int
 ) -> Trial:
     if isinstance(model, BinaryResult):
-        return Trial(name, 0, _readings(subjects.cells_of(model)[:, None], rates, prevalences))
+        return Trial(name, 0, _readings(subjects.cells_of(model)[:, None], 0, rates, prevalences))
     ranking = model.ranking
     thresholds = slider_scores(ranking, steps)
     if model.are_probabilities:
@@ -71,21 +72,31 @@ def _trial(
     thresholds = sorted({start, *thresholds})
     labels = tuple((f"{cuts.sign(model)} {Threshold(each)}",) for each in thresholds)
     cells = cells_at(ranking, thresholds)
+    first = thresholds.index(start)
     if (counted := subjects.counted_at_threshold(model)) is not None:
-        cells[:, thresholds.index(start)] = counted  # exact, even where the ranking is only a grid
-    return Trial(name, thresholds.index(start), {"threshold": labels, **_readings(cells, rates, prevalences)})
+        cells[:, first] = counted  # exact, even where the ranking is only a grid
+    return Trial(name, first, {"threshold": labels, **_readings(cells, first, rates, prevalences)})
 
 
-def _readings(cells: Array, rates: Sequence[TableMetric], prevalences: list[float]) -> dict[str, Readings]:
+def _readings(cells: Array, start: int, rates: Sequence[TableMetric], prevalences: list[float]) -> dict[str, Readings]:
     found: dict[str, Readings] = {"prevalence": (tuple(map(wording.percent, prevalences)),)}
     for metric in rates:
         values = [metric.at(cells, each) for each in (prevalences if metric.depends_on_prevalence else [None])]
         found[metric.name] = tuple(tuple(map(metric.written, row)) for row in np.transpose(values).tolist())
-    pairs = zip(SENSITIVITY(cells).tolist(), SPECIFICITY(cells).tolist(), strict=True)
-    crowds = np.array([[Frequencies.of(each, *pair) for each in prevalences] for pair in pairs])
-    people, tp, fp, fn, tn = crowds.transpose(2, 0, 1)
-    counts = {"people": people[:1], "positives": (tp + fn)[:1], "negatives": (fp + tn)[:1]}
-    counts |= {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
-    return found | {
-        name: tuple(tuple(map(wording.count, row)) for row in rows.tolist()) for name, rows in counts.items()
-    }
+    return found | _crowds(cells, start, prevalences)
+
+
+def _crowds(cells: Array, start: int, prevalences: list[float]) -> dict[str, Readings]:
+    """The crowd suits the first threshold, and keeps its size as that moves. A cell may then be "<1"."""
+    pairs = list(zip(SENSITIVITY(cells).tolist(), SPECIFICITY(cells).tolist(), strict=True))
+    sizes = {each: Frequencies.of(each, *pairs[start]).people for each in prevalences}
+    crowds = np.array([[Frequencies.of(each, *pair, people) for each, people in sizes.items()] for pair in pairs])
+    people, tp, fp, fn, tn = crowds.transpose(2, 0, 1).tolist()
+    totals = {"people": people[0], "positives": np.add(tp[0], fn[0]), "negatives": np.add(fp[0], tn[0])}
+    found: dict[str, Readings] = {name: (tuple(f"{each:,}" for each in row),) for name, row in totals.items()}
+    for name, rows, occurs in zip(CELLS, (tp, fp, fn, tn), cells > NEGLIGIBLE * cells.sum(0), strict=True):
+        found[name] = tuple(
+            tuple("<1" if some and not each else f"{each:,}" for each in row)
+            for row, some in zip(rows, occurs, strict=True)
+        )
+    return found
