@@ -42,9 +42,12 @@ def load(path: str | os.PathLike[str]) -> Any:
     name = shown(Path(path).name)
     try:
         file = Path(path).expanduser()
+        if file.stat().st_size > MOST_BYTES:
+            raise InputError(f"{name} is over 1 GB, which is more than a saved result may be.")
         with file.open("rb") as stream:
-            content = stream.read(MOST_BYTES + 1) if file.stat().st_size <= MOST_BYTES else b""
-        saved = json.loads(content)
+            saved = json.loads(stream.read(MOST_BYTES))
+    except InputError:
+        raise
     except OSError as error:
         raise InputError(f"Cannot read {shown(os.fspath(path))}: {error.strerror}.") from error
     except (ValueError, RecursionError) as error:
@@ -88,8 +91,18 @@ def _context(saved: Record, files: tuple[Path, ...]) -> Context:
         rows=rows and _row_counts(rows),
         notes=tuple(note for note in notes if note.code in _KEPT_NOTES),
         rebalanced=any(note.code == "rebalanced" for note in notes),
+        columns={role: role for role in _design_roles(saved)},
         files=files,
     )
+
+
+def _design_roles(saved: Record) -> list[str]:
+    """Whether the study had weights and clusters, for a report to say. The columns' names are not saved."""
+    if parts := saved.get("models") or saved.get("classes"):
+        roles = [_design_roles(part) for part in parts.values()]
+        return [role for role in roles[0] if all(role in each for each in roles)]
+    sums = saved.get("design", {}).get("tables", {})
+    return ["weight"] * ("weights" in sums or "unit" in sums) + ["cluster"] * ("products" in sums)
 
 
 def _binary(saved: Record, context: Context) -> BinaryResult:
