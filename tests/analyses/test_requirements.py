@@ -62,3 +62,11 @@ def test_a_rule_can_be_asked_of_every_group():
 def test_malformed_rules_are_refused(rule):
     with pytest.raises(ff.InputError):
         ff.from_counts(**SCREENING).check(rule)
+
+
+@pytest.mark.parametrize("bar", [0.9, 0.8999, 0.89997])
+def test_the_grounds_show_which_side_of_the_bar_a_limit_is_on(bar):
+    result = ff.from_counts(tp=8996, fp=1, fn=935, tn=20)
+    printed = float(result.check(f"recall>={bar}").text.split(" is ")[1].partition("%")[0]) / 100
+    assert abs(printed - bar) > 1e-9
+    assert (printed > bar) == (result.sensitivity.low > bar)

@@ -110,7 +110,7 @@ def judge(
         )
         return Check(rule.text, "inconclusive", text)
     met = [rule.holds(limit) for limit in (low, high)]
-    span = f"{metric.written(low)} to {metric.written(high)}"
+    span = " to ".join(_beside(limit, rule.limit, metric) for limit in (low, high))
     text = f"The interval of {subject} is {span}" + (
         ", from the worst case to the best." if len(estimates) > 1 else "."
     )
@@ -122,6 +122,19 @@ def judge(
     hope = "pass" if rule.holds(estimates[0].value) else "fail"
     text += f" If the estimate holds, about {wording.plural(more, 'more case')} like these would make it a {hope}."
     return Check(rule.text, "inconclusive", text, more)
+
+
+def _beside(limit: float, bar: float, metric: Metric) -> str:
+    """A limit with enough digits to show on which side of the bar it lies."""
+    text = metric.written(limit)
+    if limit == bar or not math.isfinite(limit):
+        return text
+    scale, unit = (100, "%") if metric.is_rate else (1, "")
+    read = float(text.replace(",", "").removesuffix("%")) / scale
+    if (read - bar) * math.copysign(1, limit - bar) > 1e-14:
+        return text
+    decimals = max(1, -math.floor(math.log10(scale * abs(limit - bar))))
+    return f"{scale * limit:,.{decimals}f}{unit}"
 
 
 def _more_cases(rule: Rule, bounds: Bounds | None, level: Level, cases: int) -> int | None:
