@@ -14,7 +14,7 @@ Tone = Literal["plain", "good", "bad", "unsure", "muted"]
 
 @dataclass(frozen=True, slots=True)
 class Bar:
-    """An estimate and its interval as places between 0 and 1 on the metric's range; NaN where there is none."""
+    """An estimate and its interval as places between 0 and 1 on the metric's range."""
 
     low: float
     value: float
@@ -35,7 +35,7 @@ class Row:
     cells: tuple[Cell, ...]
     """The first cell names the row."""
     details: tuple[str, ...] = ()
-    """Lines that a page can unfold under the row: a metric's meaning, and its formula with the numbers put in."""
+    """For a page to unfold and a workbook to list: a metric's meaning, and its formula with the numbers put in."""
 
 
 @dataclass(frozen=True, slots=True)

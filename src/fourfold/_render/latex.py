@@ -106,13 +106,7 @@ def _block(block: Block, floats: bool) -> str:
         case References():
             return _environment("enumerate", "\n".join(rf"\item {_escaped(each)}" for each in block.texts))
         case Table():
-            details = "\n".join(
-                rf"\item \textbf{{{_escaped(row.cells[0].text)}}} " + "\\\\\n".join(map(_escaped, row.details))
-                for row in block.rows
-                if row.details
-            )
-            tables = [_table(part, floats) for part in parts(block, _LINE)]
-            return "\n\n".join([*tables, _environment("itemize", details)]).strip()
+            return "\n\n".join(_table(part, floats) for part in parts(block, _LINE))
     return ""
 
 

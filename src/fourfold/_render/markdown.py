@@ -61,10 +61,4 @@ def _table(table: Table) -> str:
         + " |"
         for line in lines
     )
-    details = [
-        "\n".join([f"- **{_escaped(row.cells[0].text)}**", *(f"  - {_prose(line)}" for line in row.details)])
-        for row in table.rows
-        if row.details
-    ]
-    caption = f"**{_escaped(table.caption)}**" if table.caption else ""
-    return "\n\n".join(part for part in (caption, body, "\n".join(details)) if part)
+    return f"**{_escaped(table.caption)}**\n\n{body}" if table.caption else body

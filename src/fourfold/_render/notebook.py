@@ -43,13 +43,12 @@ def _table(table: Table) -> str:
     header, rows = table.grid()
     sides = ["left" if i < table.text_columns else "right" for i in range(len(header))]
     head = "".join(f'<th style="{_style(side)}">{_text(name)}</th>' for name, side in zip(header, sides, strict=True))
-    body = []
-    for row, cells in zip(table.rows, rows, strict=True):
-        texts = [_text(cell.text) for cell in cells]
-        if row.details:
-            texts[0] = f"<details><summary>{texts[0]}</summary>{'<br>'.join(map(_text, row.details))}</details>"
-        styles = map(_style, sides, cells)
-        body.append("".join(f'<td style="{style}">{each}</td>' for each, style in zip(texts, styles, strict=True)))
+    body = [
+        "".join(
+            f'<td style="{_style(side, cell)}">{_text(cell.text)}</td>' for side, cell in zip(sides, row, strict=True)
+        )
+        for row in rows
+    ]
     caption = f'<caption style="{_CAPTION}">{_text(table.caption)}</caption>' if table.caption else ""
     return (
         f'<div style="overflow-x:auto"><table style="border-collapse:collapse;margin:.8em 0">{caption}'

@@ -1,10 +1,9 @@
 """A document as lines of text that fit a terminal."""
 
-import math
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fourfold._core.document import Bar, Cell, Document, Heading, Lines, Notes, Paragraph, Table
@@ -157,16 +156,13 @@ class _Layout:
         count = max([len(table.header), *(len(row.cells) for row in table.rows)])
         if not count:
             return lines
-        parts = list(self.split([self.column(table, i) for i in range(count)]))
-        for i, part in enumerate(parts):
+        for i, part in enumerate(self.split([self.column(table, i) for i in range(count)])):
             lines += [[]] if i else []
             if any(column.header for column in part):
                 lines += self.row(part, [Cell(column.header) for column in part], header=True)
                 lines.append([(self.clean("─") * _span(part), "dim")])
-            for j, row in enumerate(table.rows):
-                lines += self.row(part, [column.cells[j] for column in part])
-                if i == len(parts) - 1:
-                    lines += [line for detail in row.details for line in self.prose(detail, "dim", "    ")]
+            for cells in zip(*(column.cells for column in part), strict=True):
+                lines += self.row(part, cells)
         return lines
 
     def column(self, table: Table, i: int) -> _Column:
@@ -183,7 +179,7 @@ class _Layout:
         least = min(width, most, max(body, min(_longest_word(header), 20)))
         return _Column(header, cells, left, width, least, _BAR if any(cell.bar for cell in cells) else 0)
 
-    def split(self, columns: list[_Column]) -> Iterator[list[_Column]]:
+    def split(self, columns: list[_Column]) -> list[list[_Column]]:
         """Narrows the columns to fit; failing that, deals them into several tables that each repeat the first."""
         spare = self.width - sum(column.least + _GAP for column in columns) + _GAP
         bars = [column for column in columns if column.bar]
@@ -205,7 +201,7 @@ class _Layout:
                 column.width = min(column.width, self.width)
             while _span(part) > self.width:
                 max(part, key=lambda column: (column.width - column.least, column.width)).width -= 1
-        yield from parts
+        return parts
 
     def row(self, columns: Sequence[_Column], cells: Sequence[Cell], header: bool = False) -> list[_Line]:
         stacks = [_wrapped(cell.text, max(column.width, 2)) for column, cell in zip(columns, cells, strict=True)]
@@ -223,12 +219,9 @@ class _Layout:
         return lines
 
     def bar(self, bar: Bar | None, width: int) -> _Line:
-        if bar is None or math.isnan(bar.value):
+        if bar is None:
             return [(" " * width, "")]
-        low, value, high = (
-            round(min(max(bar.value if math.isnan(place) else place, 0), 1) * (width - 1))
-            for place in (bar.low, bar.value, bar.high)
-        )
+        low, value, high = (round(place * (width - 1)) for place in (bar.low, bar.value, bar.high))
         low, high = min(low, value), max(high, value)
         mark = "━" * (value - low) + "●" + "━" * (high - value)
         track = self.clean("·")

@@ -1,6 +1,5 @@
 """A document as one HTML file that needs nothing else."""
 
-import math
 from importlib.resources import files
 from pathlib import Path
 
@@ -48,7 +47,4 @@ def _svg(figure: Figure, name: str) -> Markup:
 
 def _places(bar: Bar) -> str:
     """CSS variables for a bar, in percent of its track."""
-    if math.isnan(bar.value):
-        return ""
-    low, value, high = (min(max(bar.value if math.isnan(at) else at, 0), 1) for at in (bar.low, bar.value, bar.high))
-    return f"--l:{low:.1%};--v:{value:.1%};--h:{high:.1%}"
+    return f"--l:{bar.low:.1%};--v:{bar.value:.1%};--h:{bar.high:.1%}"
