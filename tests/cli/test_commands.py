@@ -2,6 +2,7 @@ import csv
 import inspect
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -108,3 +109,56 @@ def test_every_library_option_is_an_option_of_the_command(cli, command, function
     options = set(inspect.signature(getattr(ff, function)).parameters) - {"data"}
     assert options <= {parameter.name for parameter in program.commands[command].params}
     assert f"fourfold {command} " in cli(command, "--help")[1].partition("Examples:")[2]
+
+
+@pytest.mark.parametrize("form", ["text", "json", "csv", "markdown", "latex"])
+def test_output_ends_with_one_line_break(cli, form):
+    output = cli(*COUNTS, "--format", form)[1]
+    assert output == output.rstrip("\n") + "\n"
+
+
+@pytest.mark.parametrize("command", program.commands)
+def test_help_lists_every_option_once(cli, command):
+    listed = re.findall(r"^  (?:-h, )?(--[\w-]+)", cli(command, "--help")[1], re.MULTILINE)
+    flags = [flag for each in program.commands[command].params for flag in each.opts if flag.startswith("--")]
+    assert sorted(listed) == sorted([*flags, "--help"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("--cutoff", "--threshold"), ("--y_true", "--truth"), ("--sed", "--seed")]
+)
+def test_an_unknown_option_gets_a_hint(cli, typed, meant):
+    status, _, errors = cli("evaluate", *DEMO, typed, "1")
+    assert status == 2
+    assert meant in errors
+
+
+def test_a_mistyped_folder_is_refused_before_the_file_is_read(cli, tmp_path):
+    errors = cli("evaluate", tmp_path / "absent.csv", "--output", tmp_path / "reprots" / "a.html")[2]
+    assert "its folder does not exist" in errors
+
+
+def test_a_figure_and_a_report_come_from_one_run(cli, tmp_path):
+    assert cli(*COUNTS, "--output", tmp_path / "a.md", "--output", tmp_path / "a.svg", "--figure=matrix")[0] == 0
+    assert "Sensitivity" in (tmp_path / "a.md").read_text("utf-8")
+    assert "Sensitivity" not in (tmp_path / "a.svg").read_text("utf-8")
+
+
+def test_explain_puts_the_working_in_a_report_too(cli, tmp_path):
+    cli(*COUNTS, "--output", tmp_path / "plain.md")
+    cli(*COUNTS, "--output", tmp_path / "worked.md", "--explain")
+    assert ["125 / (125 + 15)" in (tmp_path / f"{name}.md").read_text("utf-8") for name in ("plain", "worked")] == [
+        False,
+        True,
+    ]
+
+
+def test_the_demo_takes_a_metric_of_labels(cli):
+    status, output, _ = cli("demo", "--metric", "sensitivity")
+    assert status == 0
+    assert "logistic minus bayes" in output
+
+
+def test_a_curve_without_intervals_has_no_columns_for_them(cli):
+    output = cli(*SHOWN["rates"], "--curve=prevalence", "--format=text")[1]
+    assert output.splitlines()[2].split() == ["prevalence", "precision", "npv"]

@@ -175,3 +175,21 @@ def test_the_sliders_never_show_a_possible_error_as_none():
     for (sensitivity,), missed in zip(trial.readings["sensitivity"], trial.readings["fn"], strict=True):
         assert ("0" in missed) == (sensitivity == "100.0%")
     assert any("<1" in missed for missed in trial.readings["fn"])
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("role", ["weight", "cluster", "count"])
+def test_the_report_of_a_saved_result_still_states_its_design(role, classes, tmp_path):
+    truth, design = np.arange(60) % classes, {role: 1 + np.arange(60) // 4}
+    for result in (
+        ff.evaluate(truth, np.sort(truth), **design),
+        ff.compare(truth, {"a": truth, "b": 0 * truth}, **design),
+    ):
+        result.save(tmp_path / "saved.json")
+        text = written(ff.load(tmp_path / "saved.json"), tmp_path / "a.md")
+        assert ("were weighted" in text, "within clusters" in text) == (role == "weight", role == "cluster")
+
+
+def test_a_group_column_keeps_its_name():
+    table = {"y": [0, 1] * 2, "bypass": list("aabb")}
+    assert "By bypass" in str(ff.evaluate("y", "y", by="bypass", data=table))

@@ -20,7 +20,9 @@ class Frequencies(NamedTuple):
     tn: int
 
     @classmethod
-    def of(cls, prevalence: float, sensitivity: float, specificity: float, people: int | None = None) -> "Frequencies":
+    def of(
+        cls, prevalence: float, sensitivity: float, specificity: float, *, people: int | None = None
+    ) -> "Frequencies":
         """Unless told how many, among enough people for ten in the rarer class and one in every cell that has any."""
         if people is None:
             shares = from_rates(prevalence, sensitivity, specificity).tolist()

@@ -6,7 +6,30 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from fourfold._core.errors import InputError, printable
+from fourfold._core.errors import InputError, printable, shown
+from fourfold._core.wording import joined
+
+FIGURE_ENDINGS = (".svg", ".png", ".pdf")
+_USUAL = [".html", ".docx", ".pdf", ".xlsx", ".md", ".tex", ".svg", ".png", ".json", ".csv"]
+ENDINGS = joined(_USUAL, "or")
+
+
+def ending_of(path: str | os.PathLike[str]) -> str:
+    """The ending of a report's name, which tells its format."""
+    ending = Path(path).suffix.lower()
+    if ending not in (*_USUAL, ".htm", ".markdown"):
+        raise InputError(
+            f"Cannot tell what kind of report {shown(os.fspath(path))} should be. End its name with {ENDINGS}."
+        )
+    return ending
+
+
+def check_folder(path: str) -> None:
+    """Refuses a path with a mistyped folder, which can be done before any long work."""
+    try:
+        Path(path).expanduser().parent.stat()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise _cannot_write(printable(path), error) from error
 
 
 @contextmanager

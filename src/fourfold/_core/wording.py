@@ -38,6 +38,24 @@ def number(value: float) -> str:
     return f"{value + 0.0:.{decimals}f}"
 
 
+def limits(low: float, value: float, high: float, is_rate: bool) -> tuple[str, str]:
+    """An interval's limits. In a wide one, a limit near 0 or 1 gets only the digit that keeps it off that end."""
+    write = percent if is_rate else number
+
+    def written(limit: float) -> str:
+        gap = min(abs(limit), 1 - abs(limit))
+        if not (high - low >= 0.01 and 0 < gap < 0.01 and gap <= abs(limit - value)):
+            return write(limit)
+        if limit > 0.9999:
+            return ">99.99%" if is_rate else ">0.9999"
+        decimals = -math.floor(math.log10(gap))
+        if decimals > 6:
+            return write(limit)
+        return percent(round(limit, decimals)) if is_rate else f"{limit:.{decimals}f}"
+
+    return written(low), written(high)
+
+
 def count(value: float) -> str:
     """A number of cases, or a sum of weights."""
     if value == round(value) and abs(value) < 1e18:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fourfold._core.errors import InputError
-from fourfold._core.output import whole_file
+from fourfold._core.output import ending_of, whole_file
 from fourfold._inputs.values import choice
 
 if TYPE_CHECKING:
@@ -37,8 +37,8 @@ def json_text(content: Any) -> str:
     return json.dumps(content, indent=2, allow_nan=False) + "\n"
 
 
-def save(result: "Result", path: str | os.PathLike[str], figure: str | None = None) -> None:
-    ending = None if figure else Path(path).suffix.lower()
+def save(result: "Result", path: str | os.PathLike[str], figure: str | None = None, explain: bool = False) -> None:
+    ending = None if figure else ending_of(path)
     if ending == ".json":
         _save_text(json_text(result.to_dict()), path, result.files)
     elif ending == ".csv":
@@ -46,7 +46,7 @@ def save(result: "Result", path: str | os.PathLike[str], figure: str | None = No
     else:
         from fourfold._results import report
 
-        report.save(result, path, figure)
+        report.save(result, path, figure, explain)
 
 
 def save_csv(columns: Mapping[str, Any], path: str | os.PathLike[str], inputs: Sequence[Path]) -> None:

@@ -86,7 +86,7 @@ class Plan:
     def __repr__(self) -> str:
         from fourfold._render import terminal
 
-        return terminal.text(self.document()).rstrip("\n")
+        return terminal.text(self.document())
 
 
 def _amount(cases: int) -> Cell:

@@ -9,6 +9,7 @@ import click
 import fourfold
 from fourfold._core.errors import InputError, option, shown
 from fourfold._core.output import whole_file
+from fourfold.cli.guidance import Command
 from fourfold.cli.options import (
     DESIGN,
     DISPLAY,
@@ -42,6 +43,9 @@ def program() -> None:
 
     Exit status: 0 done, 1 a requirement failed, 2 bad input, 3 a requirement is inconclusive.
     """
+
+
+program.command_class = Command
 
 
 @program.command()
@@ -206,10 +210,10 @@ def explain(metric: tuple[str, ...], **typed: Any) -> int:
 @takes("prevalence", "metric", *DISPLAY)
 @click.option("--save-data", metavar="FILE", help="Write the patients' data as a CSV file to practise on, and stop.")
 def demo(save_data: str | None, **typed: Any) -> int:
-    """Evaluate a test, and compare three models, on 569 real patients.
+    """Try fourfold on 569 real patients.
 
-    The test calls a breast mass malignant when its cell nuclei have a mean radius of 15 or more. Other formats than
-    text, and reports, hold that test alone.
+    It evaluates a test that calls a breast mass malignant when its cell nuclei have a mean radius of 15 or more, and
+    compares three models. Other formats than text, and reports, hold that test alone.
 
     \b
     Examples:
@@ -225,11 +229,12 @@ def demo(save_data: str | None, **typed: Any) -> int:
             draft.write_bytes(fourfold.demo_path().read_bytes())
         click.echo(f"Wrote {click.format_filename(save_data)}\n{click.wrap_text(_DEMO_CREDIT)}")
         return 0
-    study = {"truth": "diagnosis", "positive": "malignant", "data": fourfold.demo_path(), **options}
+    study: dict[str, Any] = {"truth": "diagnosis", "positive": "malignant", "data": fourfold.demo_path(), **options}
     display.show(fourfold.evaluate(score="radius", threshold=15, **study))
     if display.format in (None, "text"):
         click.echo()
-        models = fourfold.compare(score=["bayes", "forest", "logistic"], **{"metric": ["roc_auc", "brier"], **study})
+        asked: dict[str, Any] = {"threshold": 0.5} if "metric" in study else {"metric": ["roc_auc", "brier"]}
+        models = fourfold.compare(score=["bayes", "forest", "logistic"], **asked, **study)
         Display(everything=display.everything).show(models)
         click.echo(f"\n{click.wrap_text(_DEMO_CREDIT)}")
     return 0

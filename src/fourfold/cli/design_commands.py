@@ -8,6 +8,7 @@ import click
 import fourfold
 from fourfold._core import wording
 from fourfold._core.errors import printable
+from fourfold.cli.guidance import Command
 from fourfold.cli.options import given, one_or_mapping, single, takes
 from fourfold.cli.printing import Display, progress_bar
 
@@ -16,12 +17,18 @@ if TYPE_CHECKING:
     from fourfold._core.document import Document
 
 
-@click.command()
+@click.command(cls=Command)
 @takes(
-    "sensitivity", "specificity", "auc", "prevalence", "margin", "require", "power", "confidence", "interval", "format"
+    *("sensitivity", "specificity", "auc", "prevalence", "margin", "require", "power", "confidence", "interval"),
+    "format",
+    prevalence="The share of positives among the people enrolled. Without it, the classes are recruited apart.",
+    require="A rule that the study should pass, such as 'sensitivity>=0.9'; repeat for several.",
+    interval="The method for rates: auto, wilson, clopper-pearson or jeffreys. [default: auto]",
 )
 def plan(**typed: Any) -> int:
-    """Work out how many people a study needs, from the rates that you expect.
+    """Work out how many people a study needs.
+
+    Give the rates that you expect, and a goal: --margin or --require.
 
     \b
     Examples:
@@ -39,7 +46,7 @@ def plan(**typed: Any) -> int:
     return 0
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("file")
 @click.option(
     "--output",
@@ -63,7 +70,7 @@ def plan(**typed: Any) -> int:
     required=["method"],
 )
 def rebalance(file: str, output: tuple[str, ...], **typed: Any) -> int:
-    """Oversample or undersample a file's rows to a ratio of classes.
+    """Oversample or undersample a file's rows.
 
     All columns are kept as they were typed, and fourfold_row is added, so that evaluating the new file counts copies
     of a case once. For the balanced figures alone, evaluate with --prevalence balanced: that is exact.

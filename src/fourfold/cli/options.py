@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from fourfold._core.errors import InputError, option, shown
+from fourfold._core.output import ENDINGS
 from fourfold._core.policy import INTERVALS
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,7 +37,8 @@ _OPTIONS: dict[str, tuple[str | None, bool, str]] = {
     "positive": (
         "LABEL",
         True,
-        "The positive label; repeat for several. Inferred only for pairs such as 0/1 and no/yes.",
+        "The positive label; repeat for several, or where two columns have different words for it. "
+        "Inferred only for pairs such as 0/1 and no/yes.",
     ),
     "negative": ("LABEL", True, "The negative label; repeat for several."),
     "indeterminate": ("LABEL", True, "A predicted label that means: no valid result."),
@@ -80,12 +82,7 @@ _OPTIONS: dict[str, tuple[str | None, bool, str]] = {
     "explain": (None, False, "Add each metric's meaning, and its formula with the numbers put in."),
     "format": ("FORMAT", False, f"Of standard output: {', '.join(FORMATS)}. [default: text]"),
     "figure": ("KIND", False, "With an --output of .svg, .png or .pdf: that one figure, such as roc or matrix."),
-    "output": (
-        "FILE",
-        True,
-        "Also write a report, of the type that the ending names: .html, .docx, .pdf, .xlsx, "
-        ".md, .tex, .svg, .png, .json or .csv.",
-    ),
+    "output": ("FILE", True, f"Also write a report, of the type that the ending names: {ENDINGS}."),
 }
 
 LABELS = ("positive", "negative", "indeterminate", "labels")
@@ -96,12 +93,15 @@ FILE = ("missing", "sheet", "separator", "encoding", "censored", "memory_limit")
 DISPLAY = ("all", "explain", "format", "output", "figure")
 
 
-def takes(*names: str, required: Sequence[str] = ()) -> Callable[[F], F]:
+def takes(*names: str, required: Sequence[str] = (), **own_help: str) -> Callable[[F], F]:
+    """`own_help` is for an option that means something else in this command."""
+
     def decorate(command: F) -> F:
         for name in reversed(names):
             metavar, _, text = _OPTIONS[name]
             kind: dict[str, Any] = {"is_flag": True} if metavar is None else {"metavar": metavar, "multiple": True}
-            command = click.option(f"--{name.replace('_', '-')}", name, required=name in required, help=text, **kind)(
+            flag = f"--{name.replace('_', '-')}"
+            command = click.option(flag, name, required=name in required, help=own_help.get(name, text), **kind)(
                 command
             )
         return command

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from fourfold._core.errors import InputError, option, printable
+from fourfold._core.output import FIGURE_ENDINGS, check_folder, ending_of
 from fourfold.cli.options import FORMATS
 
 if TYPE_CHECKING:
@@ -38,17 +38,27 @@ class Display:
         from fourfold._inputs.values import choice
 
         chosen = options.pop("format", None)
-        flags = options.pop("all", False), options.pop("explain", False)
-        rest = options.pop("output", ()), *(options.pop(name, None) for name in ("curve", "at", "figure"))
-        display = cls(chosen and choice("format", chosen, FORMATS), *flags, *rest)
-        if display.at and not display.curve:
-            raise InputError(f"{option('at')} gives the points of a curve. Name it with {option('curve')}.")
-        if display.figure and not display.outputs:
-            raise InputError(f"A figure needs a file to go to, as in {option('output', 'figure.svg')}.")
-        for path in display.outputs:
-            # Before a long evaluation, not after it.
-            import_module("fourfold._results.report").check_ending(path)
+        display = cls(
+            format=chosen and choice("format", chosen, FORMATS),
+            everything=options.pop("all", False),
+            explain=options.pop("explain", False),
+            outputs=options.pop("output", ()),
+            curve=options.pop("curve", None),
+            at=options.pop("at", None),
+            figure=options.pop("figure", None),
+        )
+        display._check()
         return display
+
+    def _check(self) -> None:
+        """Before a long evaluation, not after it."""
+        if self.at and not self.curve:
+            raise InputError(f"{option('at')} gives the points of a curve. Name it with {option('curve')}.")
+        endings = {ending_of(path) for path in self.outputs}
+        if self.figure and endings.isdisjoint(FIGURE_ENDINGS):
+            raise InputError(f"A figure needs an .svg, .png or .pdf file, as in {option('output', 'figure.svg')}.")
+        for path in self.outputs:
+            check_folder(path)
 
     def emit(
         self, document: Callable[[], "Document"], content: Callable[[], Any], columns: Callable[[], Mapping[str, Any]]
@@ -59,23 +69,28 @@ class Display:
 
             _write(json_text(content()))
         elif self.format == "csv":
-            _write(import_module("fourfold._render.records").csv_text(columns()))
+            from fourfold._render.records import csv_text
+
+            _write(csv_text(columns()))
         elif self.format in ("markdown", "latex"):
-            _write(import_module(f"fourfold._render.{self.format}").text(document()))
+            _write(import_module(f"fourfold._render.{self.format}").text(document()) + "\n")
         else:
-            import_module("fourfold._render.terminal").show(document())
+            from fourfold._render import terminal
+
+            terminal.show(document())
 
     def show(self, result: "Result") -> int:
         """Prints the result, writes its reports, and gives the exit status."""
         from fourfold._analyses.requirements import worst
-        from fourfold._results.export import as_columns
+        from fourfold._results.export import as_columns, save, save_csv
 
-        curve = self._curve(result)
+        curve = None if self.curve is None else result.curve_table(self.curve, self.at)
         for path in self.outputs:
-            if curve is not None and Path(path).suffix.lower() == ".csv":
-                import_module("fourfold._results.export").save_csv(curve, path, result.files)
+            ending = ending_of(path)
+            if curve is not None and ending == ".csv":
+                save_csv(curve, path, result.files)
             else:
-                result.save(path, self.figure)
+                save(result, path, self.figure if ending in FIGURE_ENDINGS else None, self.explain)
         if curve is None:
             self.emit(
                 lambda: self._document(result), lambda: self._content(result), lambda: as_columns(result.records())
@@ -93,25 +108,18 @@ class Display:
         return STATUS[worst(check.verdict for check in result.checks)]
 
     def _document(self, result: "Result") -> "Document":
-        from fourfold._core.document import Heading
         from fourfold._results.context import View
-        from fourfold._results.documents.explanation import explanation
+        from fourfold._results.documents.explanation import worked_out
 
         view = View(everything=self.everything)
         document = result.document(view)
-        if not self.explain:
-            return document
-        worked = explanation(result.shown_metrics(view), result).document
-        return replace(document, blocks=(*document.blocks, Heading(worked.title), *worked.blocks))
+        return replace(document, blocks=(*document.blocks, *worked_out(result, view))) if self.explain else document
 
     def _content(self, result: "Result") -> Any:
         from fourfold._results.documents.explanation import record
 
         explained = {"explanations": [record(each, result) for each in result.chosen_metrics()]} if self.explain else {}
         return result.to_dict() | explained
-
-    def _curve(self, result: "Result") -> Mapping[str, Any] | None:
-        return None if self.curve is None else result.curve_table(self.curve, self.at)
 
     def _show_curve(self, columns: Mapping[str, Any]) -> None:
         """A curve is CSV unless it is short and a person is looking."""

@@ -10,7 +10,7 @@ from fourfold._results.context import View
 from fourfold._results.documents import cuts, parts
 from fourfold._results.documents.explanation import details
 
-_MOST_PAIRS = 6
+MOST_PAIRS = 6
 
 
 def comparison_document(result: Comparison, view: View) -> Document:
@@ -55,7 +55,7 @@ def _side_by_side(result: Comparison, metrics: Sequence[Metric], view: View) -> 
 
 
 def _differences(result: Comparison, metrics: Sequence[Metric], view: View) -> Iterator[Block]:
-    pairs = result.pairs if view.everything else result.pairs[:_MOST_PAIRS]
+    pairs = result.pairs if view.everything else result.pairs[:MOST_PAIRS]
     # Many pairs would bury the verdict, so they show only what decides it.
     if len(pairs) > 1 and not view.everything and result.context.metrics is None:
         metrics = [metric for metric in metrics if result.difference(*pairs[0], metric.name).p_adjusted is not None]
@@ -65,21 +65,27 @@ def _differences(result: Comparison, metrics: Sequence[Metric], view: View) -> I
         for metric in metrics:
             found = result.difference(a, b, metric.name)
             cells = parts.difference_cells(metric, found, result.level.alpha)
-            rows.append(Row((Cell(metric.title), *cells, parts.p_cell(found.p_value), parts.p_cell(found.p_adjusted))))
+            tests = parts.p_cell(found.p_value), parts.p_cell(found.p_adjusted)
+            rows.append(Row((Cell(_short_title(metric)), *cells, *tests)))
         yield Table(f"{a} minus {b}", header, tuple(rows), role="differences")
         exact = [(metric, result.difference(a, b, metric.name).p_mcnemar) for metric in metrics]
-        if view.everything and (tests := [f"{m.name} {wording.p_value(p)}" for m, p in exact if p is not None]):
-            yield Paragraph(f"McNemar's exact p: {', '.join(tests)}.", "muted")
+        if view.everything and (named := [f"{m.name} {wording.p_value(p)}" for m, p in exact if p is not None]):
+            yield Paragraph(f"McNemar's exact p: {', '.join(named)}.", "muted")
     text = "Adj. p is Holm's, for the primary metrics; the other differences are exploratory."
     if any(metric.is_rate for metric in metrics):
         text += " Differences between rates are in percentage points."
     yield Paragraph(text + parts.left_out(len(result.pairs) - len(pairs), "pair"), "muted")
 
 
+def _short_title(metric: Metric) -> str:
+    """Beside four columns of numbers, a long title has no room for its other name."""
+    return metric.title if metric.parameter or len(metric.title) <= 28 else metric.title.partition(" (")[0]
+
+
 def verdict_texts(result: Comparison, view: View) -> list[str]:
     verdicts = result.verdicts
-    if not view.everything and len(verdicts) > _MOST_PAIRS:
-        verdicts = sorted(verdicts, key=lambda each: each.outcome == "too close to call")[:_MOST_PAIRS]
+    if not view.everything and len(verdicts) > MOST_PAIRS:
+        verdicts = sorted(verdicts, key=lambda each: each.outcome == "too close to call")[:MOST_PAIRS]
     texts = [verdict.text for verdict in verdicts] or ["None of these metrics has a better direction to judge by."]
     if len(result.models) > 2:
         texts.append(
@@ -89,7 +95,7 @@ def verdict_texts(result: Comparison, view: View) -> list[str]:
         )
     if ranking := result.cost_ranking:
         texts.append(f"From the lowest estimated cost to the highest: {', '.join(ranking)}.")
-        texts += map(str, result.flips[: None if view.everything else _MOST_PAIRS])
+        texts += map(str, result.flips[: None if view.everything else MOST_PAIRS])
     return texts
 
 
@@ -99,7 +105,7 @@ def _groups(result: Comparison, view: View) -> Iterator[Block]:
         return
     names = grouping.names if view.everything else grouping.names[: parts.MOST_ROWS]
     yield Heading("Within each group")
-    for a, b in result.pairs[: None if view.everything else _MOST_PAIRS]:
+    for a, b in result.pairs[: None if view.everything else MOST_PAIRS]:
         for metric in result.primary_metrics():
             rows = []
             for name in names:

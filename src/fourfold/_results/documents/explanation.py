@@ -9,6 +9,7 @@ from fourfold._core.document import Block, Cell, Document, Heading, Lines, Parag
 from fourfold._formulas.averages import AVERAGES
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
 from fourfold._formulas.metric import REGISTRIES, Metric
+from fourfold._results.context import View
 from fourfold._summaries.table import CELLS
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Explanation(str):
     def of(cls, document: Document, records: list[dict[str, Any]]) -> "Explanation":
         from fourfold._render import terminal
 
-        made = cls(terminal.text(document).rstrip("\n"))
+        made = cls(terminal.text(document))
         made.document, made.records = document, records
         return made
 
@@ -63,6 +64,12 @@ def explanation(metrics: Sequence[Metric], result: "Result | None" = None) -> Ex
         blocks.append(Paragraph(_KEY, "muted"))
     title = title_of(metrics[0]) if len(metrics) == 1 else "The metrics, worked out"
     return Explanation.of(Document(title, tuple(blocks)), [record(metric, result) for metric in metrics])
+
+
+def worked_out(result: "Result", view: View) -> list[Block]:
+    """A section with the meaning and the working of each metric that the view shows."""
+    document = explanation(result.shown_metrics(view), result).document
+    return [Heading(document.title), *document.blocks]
 
 
 def catalogue() -> Explanation:

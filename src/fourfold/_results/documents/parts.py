@@ -20,41 +20,48 @@ def value_cell(metric: Metric, value: float, tone: Tone = "plain") -> Cell:
     return Cell(metric.written(value), value if math.isfinite(value) else None, "muted" if math.isnan(value) else tone)
 
 
+def _limits(metric: Metric, estimate: Estimate) -> tuple[str, str]:
+    return wording.limits(estimate.low, estimate.value, estimate.high, metric.is_rate)
+
+
 def interval_text(metric: Metric, estimate: Estimate) -> str:
     if math.isnan(estimate.low) or estimate.method == "stated":
         return ""
-    return f"{metric.written(estimate.low)} to {metric.written(estimate.high)}"
+    return " to ".join(_limits(metric, estimate))
 
 
 def bar_cell(metric: Metric, estimate: Estimate) -> Cell:
     lowest, highest = metric.range
-    if not math.isfinite(highest - lowest) or math.isnan(estimate.low):
+    marks = estimate.low, estimate.value, estimate.high
+    if not math.isfinite(highest - lowest) or any(map(math.isnan, marks)):
         return Cell("")
-    places = ((each - lowest) / (highest - lowest) for each in (estimate.low, estimate.value, estimate.high))
-    return Cell("", bar=Bar(*places))
+    return Cell("", bar=Bar(*(min(max((each - lowest) / (highest - lowest), 0), 1) for each in marks)))
 
 
 def estimate_cells(metric: Metric, estimate: Estimate) -> tuple[Cell, Cell]:
     return value_cell(metric, estimate.value), Cell(interval_text(metric, estimate), tone="muted")
 
 
-def signed(metric: Metric, value: float) -> str:
-    """A difference. Between rates it is in percentage points."""
-    text = f"{100 * value:.1f}" if metric.is_rate and 0.001 <= abs(value) < 0.01 else metric.written(value)
-    return "+" * (value > 0) + text.removesuffix("%")
+def signed(metric: Metric, value: float, text: str = "") -> str:
+    """A difference, from its usual text or this one. Between rates it is in percentage points."""
+    text = f"{100 * value:.1f}" if metric.is_rate and 0.001 <= abs(value) < 0.01 else text or metric.written(value)
+    return "+" * (value > 0 and text[0] != ">") + text.removesuffix("%")
 
 
 def difference_cells(metric: Metric, difference: Difference, alpha: float) -> tuple[Cell, Cell]:
     tone: Tone = "muted" if math.isnan(difference.value) else "plain"
     if metric.better and difference.p_adjusted is not None and difference.p_adjusted < alpha:
         tone = "good" if (difference.value > 0) == (metric.better == "higher") else "bad"
-    span = (
-        "" if math.isnan(difference.low) else f"{signed(metric, difference.low)} to {signed(metric, difference.high)}"
-    )
     value = difference.value * (100 if metric.is_rate else 1)
-    return Cell(signed(metric, difference.value), value if math.isfinite(value) else None, tone), Cell(
-        span, tone="muted"
-    )
+    size = Cell(signed(metric, difference.value), value if math.isfinite(value) else None, tone)
+    return size, Cell(_difference_interval(metric, difference), tone="muted")
+
+
+def _difference_interval(metric: Metric, difference: Difference) -> str:
+    if math.isnan(difference.low):
+        return ""
+    limits = zip((difference.low, difference.high), _limits(metric, difference), strict=True)
+    return " to ".join(signed(metric, *each) for each in limits)
 
 
 def p_cell(p: float | None) -> Cell:
@@ -137,7 +144,8 @@ def group_tables(result: Result, view: View) -> Iterator[Block]:
         return
     names = grouping.names if view.everything else grouping.names[:MOST_ROWS]
     metrics = result.shown_metrics(View()) if view.everything or result.context.metrics else result.primary_metrics()
-    yield Heading(f"By {result.context.columns.get('by', 'group')}".replace("By by", "By group"))
+    column = result.context.columns.get("by", "by")
+    yield Heading(f"By {'group' if column == 'by' else column}")
     header = "Group", "Cases", "Estimate", interval_heading(result), "Difference", "Its interval", "Adj. p"
     for metric in metrics:
         differences = {each.a: each for each in grouping.differences([metric])}

@@ -30,7 +30,7 @@ def score_document(result: ScoreResult, view: View) -> Document:
 
 
 def curve_document(name: str, columns: Mapping[str, Any]) -> Document:
-    """A curve's columns as a table."""
+    """A curve's columns as a table, without limits where it has none."""
 
     def cell(column: str, value: float | str | None) -> Cell:
         if value is None or isinstance(value, str):
@@ -38,6 +38,12 @@ def curve_document(name: str, columns: Mapping[str, Any]) -> Document:
         exact = column == "threshold" or isinstance(value, int)
         return Cell(f"{value:.10g}" if exact else wording.number(value), value if math.isfinite(value) else None)
 
-    rows = zip(*(values.tolist() for values in columns.values()), strict=True)
-    table = Table("", tuple(columns), tuple(Row(tuple(map(cell, columns, row))) for row in rows), 0, "curve")
+    lists = {column: values.tolist() for column, values in columns.items()}
+    kept = {
+        column: values
+        for column, values in lists.items()
+        if not (column.endswith(("_low", "_high")) and all(map(math.isnan, values)))
+    }
+    rows = tuple(Row(tuple(map(cell, kept, row))) for row in zip(*kept.values(), strict=True))
+    table = Table("", tuple(kept), rows, 0, "curve")
     return Document(f"Curve: {name}", (table,))

@@ -5,8 +5,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from fourfold._core.document import Document
 from fourfold._core.errors import InputError, shown
-from fourfold._core.output import whole_file
+from fourfold._core.output import FIGURE_ENDINGS, ending_of, whole_file
 from fourfold._results.base import Result
 from fourfold._results.report import catalogue
 from fourfold._results.report.assembly import Medium, report_document
@@ -23,30 +24,19 @@ _REPORTS: dict[str, tuple[str, Medium]] = {
     ".markdown": ("markdown", "text"),
     ".tex": ("latex", "text"),
 }
-_IMAGES = (".svg", ".png")
 _ON_A_SHEET = 6
 _LARGEST_PAGE = 400_000
 
 
-def check_ending(path: str | os.PathLike[str]) -> str:
-    """The ending of a report's name. It can be checked before any long work."""
-    ending = Path(path).suffix.lower()
-    if ending not in (*_REPORTS, *_IMAGES, ".json", ".csv"):
-        raise InputError(
-            f"Cannot tell what kind of report {shown(os.fspath(path))} should be. "
-            "End its name with .html, .docx, .pdf, .xlsx, .md, .tex, .svg, .png, .json or .csv."
-        )
-    return ending
-
-
-def save(result: Result, path: str | os.PathLike[str], figure: str | None = None) -> None:
+def save(result: Result, path: str | os.PathLike[str], figure: str | None = None, explain: bool = False) -> None:
     """Writes the report that the ending names; with `figure`, that one figure alone."""
-    ending = check_ending(path)
-    if figure is not None and ending not in (*_IMAGES, ".pdf"):
+    ending = ending_of(path)
+    if figure is not None and ending not in FIGURE_ENDINGS:
         raise InputError(f"A figure can be saved as .svg, .png or .pdf, but not as {shown(os.fspath(path))}.")
     with whole_file(path, result.files) as draft:
         if figure is None and ending in _REPORTS:
-            _write(result, *_REPORTS[ending], draft)
+            writer, medium = _REPORTS[ending]
+            _write(report_document(result, medium, explain), writer, medium, draft)
             return
         from fourfold._render.plots.images import image
 
@@ -55,8 +45,8 @@ def save(result: Result, path: str | os.PathLike[str], figure: str | None = None
         draft.write_bytes(image(figures, ending[1:], dpi=300 if len(figures) == 1 else 200))
 
 
-def _write(result: Result, writer: str, medium: Medium, path: Path) -> None:
-    document, write = report_document(result, medium), import_module(f"fourfold._render.{writer}").write
+def _write(document: Document, writer: str, medium: Medium, path: Path) -> None:
+    write = import_module(f"fourfold._render.{writer}").write
     # Escapes and other scripts take several bytes a letter, so only a written page tells its size.
     for tighter in 1, 3, 10, 100:
         write(document if medium == "sheets" else bounded(document, tighter), path)

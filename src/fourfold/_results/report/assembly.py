@@ -26,6 +26,8 @@ from fourfold._results.comparison import Comparison
 from fourfold._results.context import View
 from fourfold._results.documents import parts
 from fourfold._results.documents.classes import WIDEST_MATRIX, matrix_table
+from fourfold._results.documents.comparison import MOST_PAIRS
+from fourfold._results.documents.explanation import worked_out
 from fourfold._results.export import as_columns
 from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.report import catalogue, subjects
@@ -36,14 +38,14 @@ from fourfold._results.report.sliders import explorer
 
 Medium = Literal["screen", "paper", "text", "sheets"]
 
-_MOST_PAIRS = 6
 _MOST_LISTED = 2000
 """Groups times classes times models, beyond which a workbook does without its sheet of every number."""
 _HEADINGS = {"value": "Estimate", "low": "Lower limit", "high": "Upper limit", "p_value": "p", "p_adjusted": "Adj. p"}
 _CAPTIONS = {"matrix": "Confusion matrix", "metrics": "Performance", "models": "Performance of each model"}
 
 
-def report_document(result: Result, medium: Medium) -> Document:
+def report_document(result: Result, medium: Medium, explain: bool = False) -> Document:
+    """A page and a workbook always explain their metrics; with `explain`, the others gain a section that does."""
     many = max(len(result.groups), len(result.labels) if isinstance(result, ClassesResult) else 0)
     view = View(medium == "sheets" or parts.MOST_ROWS < many <= MOST_MEMBERS, explain=medium in ("screen", "sheets"))
     document = result.document(view)
@@ -67,6 +69,8 @@ def report_document(result: Result, medium: Medium) -> Document:
     if more:
         blocks += [Heading("More metrics"), *more]
     reported = result.shown_metrics(View(view.everything or bool(more)))
+    if explain and not view.explain:
+        blocks += worked_out(result, View())
     if medium == "sheets":
         blocks += _every_number(result)
     blocks += methods(result, reported, [figure.title for figure in figures])
@@ -110,7 +114,7 @@ def _more(result: Result, view: View) -> Iterator[Block]:
     caption = "Further measures" + ", at the stated prevalence" * (result.context.prevalence is not None)
     if not isinstance(result, Comparison):
         yield from parts.metrics_table(result, rest, view, caption)
-    elif rest and len(result.pairs) <= _MOST_PAIRS and len(result.groups) <= parts.MOST_ROWS:
+    elif rest and len(result.pairs) <= MOST_PAIRS and len(result.groups) <= parts.MOST_ROWS:
         titles = {metric.title for metric in rest}
         for block in result.document(replace(view, everything=True)).blocks:
             if isinstance(block, Table) and block.role == "models":

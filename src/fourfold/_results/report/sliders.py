@@ -90,7 +90,9 @@ def _crowds(cells: Array, start: int, prevalences: list[float]) -> dict[str, Rea
     """The crowd suits the first threshold, and keeps its size as that moves. A cell may then be "<1"."""
     pairs = list(zip(SENSITIVITY(cells).tolist(), SPECIFICITY(cells).tolist(), strict=True))
     sizes = {each: Frequencies.of(each, *pairs[start]).people for each in prevalences}
-    crowds = np.array([[Frequencies.of(each, *pair, people) for each, people in sizes.items()] for pair in pairs])
+    crowds = np.array(
+        [[Frequencies.of(each, *pair, people=people) for each, people in sizes.items()] for pair in pairs]
+    )
     people, tp, fp, fn, tn = crowds.transpose(2, 0, 1).tolist()
     totals = {"people": people[0], "positives": np.add(tp[0], fn[0]), "negatives": np.add(fp[0], tn[0])}
     found: dict[str, Readings] = {name: (tuple(f"{each:,}" for each in row),) for name, row in totals.items()}
