@@ -34,6 +34,7 @@ REFUSED = {
     "scores as labels": ["evaluate", *DEMO, "--predicted", "logistic"],
     "unknown column": ["evaluate", *DEMO, "--score", "radious"],
     "no threshold": ["evaluate", *DEMO, "--score", "radius", "--metric", "sensitivity"],
+    "threshold with a sign": ["evaluate", *DEMO, "--score", "radius", "--threshold", ">15"],
     "one model": ["compare", *DEMO, "--score", "radius"],
     "cells": ["compare", "--counts=A=1,2,3,4", "--counts=B=1,2,3,4"],
 }

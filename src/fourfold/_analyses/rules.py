@@ -46,6 +46,11 @@ def threshold_rule(given: object, costs: tuple[float, float] | None) -> Threshol
         raise InputError(f"The threshold rule 'cost' needs {option('cost_fp')} and {option('cost_fn')}.")
     if text in Optimum.GOALS:
         return Optimum(text, costs if text == "cost" else None)
+    if text.startswith(("<", ">", "≤", "≥")):
+        raise InputError(
+            f"Give the threshold {shown(given)} as a bare number. Scores at or above it are positive, or with "
+            f"{option('direction', 'lower')}, those at or below it."
+        )
     if ">" in text or "≥" in text:
         rule = Rule.parse(text)
         metric = TABLE_METRICS.declared(rule.metric)

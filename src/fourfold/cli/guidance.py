@@ -50,7 +50,7 @@ class Command(click.Command):
         except click.NoSuchOption as error:
             typed = error.option_name.lower().replace("_", "-")
             own = {flag for each in self.params for flag in each.opts}
-            meant = [flag for flag, words in _OTHER_WORDS.items() if typed in words and flag in own]
-            if meant:
-                raise click.NoSuchOption(error.option_name, possibilities=meant, ctx=ctx) from None
+            for flag, words in _OTHER_WORDS.items():
+                if typed in words and flag in own:
+                    ctx.fail(f"No such option '{error.option_name}'. Did you mean '{flag}'?")
             raise

@@ -68,12 +68,12 @@ def report_document(result: Result, medium: Medium, explain: bool = False) -> Do
     more = [] if view.everything else list(_more(result, view))
     if more:
         blocks += [Heading("More metrics"), *more]
-    reported = result.shown_metrics(View(view.everything or bool(more)))
+    reported = View(view.everything or bool(more))
     if explain and not view.explain:
-        blocks += worked_out(result, View())
+        blocks += worked_out(result, reported)
     if medium == "sheets":
         blocks += _every_number(result)
-    blocks += methods(result, reported, [figure.title for figure in figures])
+    blocks += methods(result, result.shown_metrics(reported), [figure.title for figure in figures])
     return Document(document.title, tuple(map(_captioned, blocks)))
 
 
