@@ -15,12 +15,14 @@ from fourfold._formulas.table_metrics import NET_BENEFIT, PRECISION, PREVALENCE,
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._inference.tables import TableEstimates
 from fourfold._summaries.grid import grid_cells, grid_of
+from fourfold._summaries.ladder import cells_of
 from fourfold._summaries.ordering import positions, run_starts, sort_in_place
-from fourfold._summaries.ranking import Ranking, cells_of, joined
+from fourfold._summaries.ranking import Ranking, joined
 from fourfold._summaries.table import CELLS, Tables, cell_of
 from fourfold._summaries.tally import tally
 
 Columns = dict[str, Any]
+CURVES = ("roc", "precision-recall", "thresholds", "calibration", "calibration-smooth", "net-benefit", "prevalence")
 RISKS = np.arange(1, 100) / 100
 _BINS = 10
 

@@ -16,7 +16,8 @@ from fourfold._inference.bounds import Level, level_of, percentiles
 from fourfold._inference.proportions import PROPORTION_RULES, ProportionRule, effective_size, rule_name
 from fourfold._summaries.draws import draws
 from fourfold._summaries.grid import grid_cells, grid_of, ladder_of
-from fourfold._summaries.ranking import Ladder, Ranking
+from fourfold._summaries.ladder import Ladder
+from fourfold._summaries.ranking import Ranking
 from fourfold._summaries.running import running_shares
 
 # The correction is a mean, which this many draws know to within 5% of its own spread.
@@ -40,7 +41,7 @@ class Threshold:
         return float(self.value)
 
     def __str__(self) -> str:
-        """In full, since a rounded threshold would call other cases positive."""
+        """In full, since a rounded threshold might call other cases positive."""
         return repr(self.value).removesuffix(".0")
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._api.build_classes import known_positive
 from fourfold._api.build_labels import has_several_labels
 from fourfold._api.evaluation import evaluate
 from fourfold._api.keywords import metric_for
@@ -23,6 +22,7 @@ from fourfold._formulas.metric import REGISTRIES, Metric, registry_of
 from fourfold._formulas.score_metrics import SCORE_METRICS, ScoreMetric
 from fourfold._inputs import values
 from fourfold._inputs.label_sets import columns_of, width_of
+from fourfold._inputs.polarity import known_positive
 from fourfold._inputs.sequences import as_array
 from fourfold._summaries.counting import count_bits
 from fourfold._summaries.ranking import Ranking

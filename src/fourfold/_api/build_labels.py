@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._api.build_classes import detached
 from fourfold._api.options import Options, declared_of, refuse_unused
-from fourfold._api.study import Study, named_columns, read_study
+from fourfold._api.study import Study, detached, named_columns, read_study
 from fourfold._api.two_classes import Built, of_one
 from fourfold._core.errors import InputError, listed, option, shown
 from fourfold._inputs import label_sets

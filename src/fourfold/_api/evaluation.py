@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from fourfold._api.build import build
-from fourfold._api.build_classes import of_class_scores, scores_by_class
+from fourfold._api.build_class_scores import of_class_scores, scores_by_class
 from fourfold._api.build_labels import has_several_labels, of_label_sets
 from fourfold._api.options import Options, context_of, names_of, settled
 from fourfold._api.study import named_columns, read_study

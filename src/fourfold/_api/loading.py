@@ -16,14 +16,16 @@ from fourfold._core.errors import InputError, shown
 from fourfold._core.estimate import Difference, Estimate, Note
 from fourfold._inputs import values
 from fourfold._inputs.columns import MOST_LABELS
-from fourfold._results.base import FORMAT_VERSION, Record, Result
-from fourfold._results.binary import BinaryResult, GroupSummary, QuotedResult
+from fourfold._results.base import FORMAT_VERSION, Result
+from fourfold._results.binary import BinaryResult, GroupSummary
 from fourfold._results.classes import ClassesResult, GroupCodes, Saved
 from fourfold._results.comparison import Comparison, find_model
 from fourfold._results.context import Context, RowCounts
+from fourfold._results.entries import Record
 from fourfold._results.multiclass import MulticlassResult
 from fourfold._results.multilabel import MultilabelResult
 from fourfold._results.pairing import Pairing, SavedPairing
+from fourfold._results.quoted import QuotedResult
 from fourfold._summaries.classes import ClassPairs, LabelSets
 from fourfold._summaries.labels import LabelSummary, Unclear
 from fourfold._summaries.table import CELLS, ClusterMoments, Tables

@@ -10,9 +10,9 @@ from fourfold._core.policy import INTERVALS, Policy
 from fourfold._inputs import values
 from fourfold._inputs.columns import FileOptions
 from fourfold._inputs.polarity import SIDE_OPTIONS, Declared
+from fourfold._inputs.values import costs_of
 from fourfold._results.base import Result
 from fourfold._results.context import Context
-from fourfold._results.score import costs_of
 
 Options = Mapping[str, Any]
 """A public function's arguments by name. One that is absent has its default."""

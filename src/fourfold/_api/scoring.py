@@ -8,7 +8,6 @@ import numpy as np
 
 from fourfold._api import custom
 from fourfold._api.bare import EITHER_WAY, takes_scores, value_of
-from fourfold._api.build_classes import known_positive
 from fourfold._core.errors import InputError, listed, option, shown
 from fourfold._formulas.class_metrics import MULTICLASS_METRICS
 from fourfold._formulas.measures import ClassMetric
@@ -16,6 +15,7 @@ from fourfold._formulas.metric import Metric, registry_of, spelled
 from fourfold._inputs import values
 from fourfold._inputs.classes import in_order, is_number, key_of
 from fourfold._inputs.label_sets import width_of
+from fourfold._inputs.polarity import known_positive
 from fourfold._results.classes import OF_ONE_CLASS
 
 

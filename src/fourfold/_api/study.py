@@ -1,6 +1,7 @@
 """From the columns that options name to a study's usable rows."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -165,3 +166,8 @@ def named_columns(role: str, given: Any, data: object) -> list[tuple[str | None,
 
 def _is_sequence(value: object) -> bool:
     return hasattr(value, "__len__") and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
+
+
+def detached(study: Study) -> Study:
+    """A result reads its rows when first asked, and by then the caller may have reused the arrays."""
+    return replace(study, design=deepcopy(study.design), group=deepcopy(study.group))

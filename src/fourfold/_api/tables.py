@@ -15,8 +15,9 @@ from fourfold._inputs import values
 from fourfold._inputs.classes import in_order, key_of
 from fourfold._inputs.columns import MOST_LABELS
 from fourfold._inputs.sequences import as_array
-from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.binary import BinaryResult
 from fourfold._results.multiclass import MulticlassResult
+from fourfold._results.quoted import QuotedResult
 from fourfold._summaries.labels import LabelSummary
 from fourfold._summaries.table import CELLS, Tables
 

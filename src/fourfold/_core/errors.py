@@ -26,6 +26,11 @@ def option(name: str, value: object = None) -> str:
     return f'{name}="{printable(value)}"' if isinstance(value, str) else f"{name}={value}"
 
 
+def repeated_option(name: str, values: list[str]) -> str:
+    """An option with several values: a list in Python, repeated in a shell."""
+    return " ".join(option(name, each) for each in values) if ON_COMMAND_LINE.get() else option(name, values)
+
+
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that it cannot steer a terminal."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -36,8 +36,10 @@ class Estimate:
     def __str__(self) -> str:
         if math.isnan(self.value):
             return f"undefined: {self.reason}"
-        limits = "" if math.isnan(self.low) else f" ({wording.number(self.low)} to {wording.number(self.high)})"
-        return wording.number(self.value) + limits
+        if math.isnan(self.low):
+            return wording.number(self.value)
+        low, high = wording.limits(self.low, self.value, self.high, is_rate=False)
+        return f"{wording.number(self.value)} ({low} to {high})"
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from fourfold._core.arrays import dot, quotient
-from fourfold._summaries.ranking import Ladder
+from fourfold._summaries.ladder import Ladder
 
 # Sums of weights that should be equal may differ by this share.
 _ROUNDING = 1e-12

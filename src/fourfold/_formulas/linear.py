@@ -9,8 +9,9 @@ import numpy as np
 
 from fourfold._core.arrays import Array, blocks, in_blocks, quotient
 from fourfold._formulas.elementwise import at_least
+from fourfold._summaries.ladder import Ladder, negative_factor
 from fourfold._summaries.moments import Moments
-from fourfold._summaries.ranking import Ladder, Ranking, Side, SideValues, negative_factor
+from fourfold._summaries.ranking import Ranking, Side, SideValues
 from fourfold._summaries.remote import Ask, RemoteRanking, Standing, Terms
 
 _TINY = 1e-300

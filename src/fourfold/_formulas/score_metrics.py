@@ -9,7 +9,8 @@ from fourfold._core.scalars import clip
 from fourfold._formulas import ladder, probabilities
 from fourfold._formulas.linear import Linear, UndefinedError, need_both_classes, placements, precision_changes
 from fourfold._formulas.metric import Metric, Parameter, Registry
-from fourfold._summaries.ranking import Ladder, Ranking
+from fourfold._summaries.ladder import Ladder
+from fourfold._summaries.ranking import Ranking
 from fourfold._summaries.remote import RemoteRanking
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from fourfold._core.errors import InputError, listed, option, shown, suggestion
+from fourfold._core.errors import InputError, listed, option, repeated_option, shown, suggestion
 from fourfold._inputs.classes import (
     PAIRS,
     Classes,
@@ -172,7 +173,8 @@ def _refusal(
         return InputError(
             f"{shown(truth.column.name)} ({listed(truth.names.values(), 4)}) and {shown(other.column.name)} "
             f"({listed(other.names.values(), 4)}) share no label. Say which labels are positive in both: "
-            f"{option('positive')} and {option('negative')} each take several. For a number, use {option('score')}."
+            f"{option('positive')} and {option('negative')} each take several, as in "
+            f"{_one_of_each(truth, other, declared)}. For a number, use {option('score')}."
         )
     decided = [key for key, side in sides.items() if side != INDETERMINATE]
     if len(decided) + len(rest) <= 2 and not positives:
@@ -196,6 +198,16 @@ def _refusal(
     )
 
 
+def _one_of_each(truth: Classes, other: Classes, declared: Declared) -> str:
+    """The option with both columns' positive labels, as far as they are known."""
+
+    def positive(column: Classes) -> str:
+        known = [*declared.keys(POSITIVE), *(pair[1] for pair in PAIRS)]
+        return next((column.names[key] for key in known if key in column.names), "...")
+
+    return repeated_option("positive", [positive(truth), positive(other)])
+
+
 def names_on(side: int, columns: Sequence[Classes], sides: Sequence[Sides], declared: Declared) -> tuple[str, ...]:
     """What to call one side: the labels declared for it, else the truth's, else the missing half of its pair."""
     truth = columns[0]
@@ -211,3 +223,9 @@ def names_on(side: int, columns: Sequence[Classes], sides: Sequence[Sides], decl
         **declared.names,
     }
     return tuple(spelled.get(key, key) for key in keys)
+
+
+def known_positive(labels: Sequence[Any]) -> Any:
+    """The positive one of a well-known pair of labels, such as 0 and 1; else None."""
+    by_key = {key_of(label): label for label in labels}
+    return next((by_key.get(pair[1], pair[1]) for pair in PAIRS if set(by_key) <= set(pair)), None)

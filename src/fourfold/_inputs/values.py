@@ -12,6 +12,7 @@ from fourfold._core.errors import InputError, listed, option, shown, suggestion
 T = TypeVar("T", bound=str)
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,4})?|inf|infinity)", re.ASCII | re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,_ ])\d{3}(?:\1\d{3})*", re.ASCII)
+_EXAMPLES = {"margin": "0.05 or 5%", "confidence": "0.95 or 95%", "power": "0.8 or 80%"}
 
 
 def refusal(name: str, value: object, wanted: str) -> InputError:
@@ -60,8 +61,9 @@ def share(name: str, value: object, *, ends: bool = False) -> float:
     found = as_share(value)
     if found is None or not (0 <= found <= 1 if ends else 1e-15 <= found <= 1 - 1e-15):
         span = "from 0 to 1" if ends else "above 0 and below 1"
+        examples = _EXAMPLES.get(name, "0.95, 95% or 2/10000")
         hint = f" For {found:g}%, write {found:g}%." if found and 1 <= found < 100 + ends else ""
-        raise InputError(f"{refusal(name, value, f'a share {span}, such as 0.95, 95% or 2/10000')}{hint}")
+        raise InputError(f"{refusal(name, value, f'a share {span}, such as {examples}')}{hint}")
     return float(found)
 
 
@@ -103,3 +105,13 @@ def several(value: Any) -> list[Any]:
         isinstance(value, (str, bytes, Mapping)) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
     )
     return [value] if single else list(value.tolist() if hasattr(value, "tolist") else value)
+
+
+def costs_of(cost_fp: object, cost_fn: object) -> tuple[float, float] | None:
+    if cost_fp is None and cost_fn is None:
+        return None
+    if cost_fp is None or cost_fn is None:
+        raise InputError(
+            f"Give both costs: {option('cost_fp')} for a false positive, {option('cost_fn')} for a false negative."
+        )
+    return positive_number("cost_fp", cost_fp), positive_number("cost_fn", cost_fn)

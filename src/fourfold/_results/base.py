@@ -21,13 +21,13 @@ from fourfold._formulas.metric import REGISTRIES, Metric, unknown_metric
 from fourfold._inference.bounds import Bounds, Level, level_of
 from fourfold._inputs.values import prevalence_of, several
 from fourfold._results.context import Context, RowCounts, View
+from fourfold._results.entries import Record, difference_record
 
 if TYPE_CHECKING:
     from fourfold._results.documents.explanation import Explanation
     from fourfold._results.groups import Groups
 
 FORMAT_VERSION = 1
-Record = dict[str, Any]
 
 
 class UnavailableMetricError(InputError, AttributeError):
@@ -353,15 +353,6 @@ class Result(ABC):
         from fourfold._render import notebook
 
         return notebook.html(self.document())
-
-
-def difference_record(difference: Difference) -> Record:
-    estimate = {name: getattr(difference, name) for name in ("metric", "value", "low", "high", "method", "reason")}
-    return {"minus": difference.b, **estimate, "p_value": difference.p_value, "p_adjusted": difference.p_adjusted}
-
-
-def entries(estimates: Mapping[str, Estimate]) -> Record:
-    return {name: estimate.to_dict() for name, estimate in estimates.items()}
 
 
 def common(results: Sequence[Result], metrics: list[Metric]) -> list[Metric]:

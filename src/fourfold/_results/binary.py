@@ -14,7 +14,7 @@ from fourfold._core.cache import Cache
 from fourfold._core.document import Document
 from fourfold._core.errors import InputError, option
 from fourfold._core.estimate import Estimate, Note
-from fourfold._formulas.cells import TABLE_METRICS, TableMetric, at_prevalence
+from fourfold._formulas.cells import TABLE_METRICS, TableMetric
 from fourfold._formulas.metric import Metric, spelled
 from fourfold._formulas.score_metrics import SCORE_METRICS
 from fourfold._formulas.table_metrics import (
@@ -31,11 +31,12 @@ from fourfold._inference import overlap
 from fourfold._inference.bounds import Bounds
 from fourfold._inference.tables import TableEstimates
 from fourfold._inputs.values import choice, several, share
-from fourfold._results.base import Record, Result, entries
+from fourfold._results.base import Result
 from fourfold._results.context import Context, View
+from fourfold._results.entries import Record, entries, labels_entry, summary_entry
 from fourfold._results.groups import Groups
 from fourfold._summaries.labels import LabelSummary
-from fourfold._summaries.table import CELLS, NEGATIVES, POSITIVES, Tables
+from fourfold._summaries.table import NEGATIVES, POSITIVES, Tables
 
 _PREVALENCES = (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 
@@ -213,7 +214,13 @@ class BinaryResult(Result):
         return worked_on_cells(metric, cells, " and ".join(causes))
 
     def curve_columns(self, name: str, at: Iterable[Any] | None = None) -> curves.Columns:
-        if choice("curve", name, ("prevalence", "net-benefit")) == "net-benefit":
+        name = choice("curve", name, curves.CURVES)
+        if name not in ("prevalence", "net-benefit"):
+            raise InputError(
+                f"There is no {name} curve: it needs a number for each case, passed as {option('score')}. A yes/no "
+                "test has the curves 'prevalence' and 'net-benefit'."
+            )
+        if name == "net-benefit":
             return curves.net_benefit(lambda risk: self.estimates.select(self.table), risks_of(at))
         prevalences = _PREVALENCES if at is None else [share("at", each) for each in several(at)]
         if not prevalences:
@@ -285,80 +292,3 @@ def risks_of(at: Iterable[Any] | None) -> Array:
     if not len(risks) or risks[-1] == 1:
         raise InputError(f"{option('at')} needs one risk or more, each at least 0 and below 1.")
     return risks
-
-
-def labels_entry(context: Context) -> Record:
-    return {"positive": list(context.positive), "negative": list(context.negative)}
-
-
-def summary_entry(summary: LabelSummary, table: int) -> Record:
-    """What a saved result needs beyond its counts to give the same intervals again."""
-    found = {"tables": _tables_entry(summary.tables, table)}
-    if summary.unclear is not None:
-        found |= {name: _tables_entry(tables, table) for name, tables in summary.unclear._asdict().items()}
-    if summary.optimism is not None:
-        found["optimism"] = dict(zip(("sensitivity", "specificity"), summary.optimism, strict=True))
-    return {} if list(found) == ["tables"] and len(found["tables"]) == 1 else found
-
-
-def _tables_entry(tables: Tables, table: int) -> Record:
-    found: Record = {"cases": dict(zip(CELLS, tables.cases[:, table].tolist(), strict=True))}
-    if tables.unit != 1:
-        found["unit"] = tables.unit
-    if tables.squares is not None:
-        found |= {"weights": tables.cells[:, table].tolist(), "squares": tables.squares[:, table].tolist()}
-    if (moments := tables.cluster_moments) is not None:
-        found |= {name: each[..., table].tolist() for name, each in moments._asdict().items()}
-    return found
-
-
-class QuotedResult(BinaryResult):
-    """A test known only by its quoted rates. There are no cases, so there are no counts and no intervals."""
-
-    def __init__(self, context: Context, sensitivity: float, specificity: float) -> None:
-        cells = np.array([[sensitivity], [1 - specificity], [1 - sensitivity], [specificity]]) * 500
-        super().__init__(context, LabelSummary(Tables(np.zeros((4, 1), np.int64), cells)))
-
-    @property
-    def counts(self) -> Counts:
-        raise InputError("Quoted rates have no counts. For whole people at the prevalence, see `frequencies`.")
-
-    @property
-    def as_counted(self) -> None:
-        return None
-
-    def bounds(self, metric: Metric) -> Bounds:
-        assert isinstance(metric, TableMetric)
-        if self.context.prevalence is None and metric.depends_on_prevalence:
-            return Bounds(math.nan, reason="it depends on the prevalence, and none was given")
-        value = super().value(metric)
-        reason = metric.why_undefined(self.estimates.cells[:, 0]) if math.isnan(value) else None
-        return Bounds(value, reason=reason or "no interval: quoted rates come without their cases")
-
-    def _estimate(self, metric: Metric) -> Estimate:
-        return Result._estimate(self, metric)
-
-    def value(self, metric: TableMetric) -> float:
-        return float(self.bounds(metric).value)
-
-    def worked(self, metric: Metric) -> list[str]:
-        from fourfold._results.documents.working import worked_on_cells
-
-        assert isinstance(metric, TableMetric)
-        if math.isnan(self.value(metric)):
-            return []
-        cells, frequencies = self.estimates.cells[:, 0], self.frequencies
-        if frequencies is None:
-            return worked_on_cells(metric, cells, "those of 500 positives and 500 negatives")
-        cells = at_prevalence(cells, self.context.prevalence) * (frequencies.people / cells.sum())
-        return worked_on_cells(metric, cells.round(9), f"those of {frequencies.people:,} people")
-
-    def _own_notes(self) -> Iterator[Note]:
-        return (note for note in super()._own_notes() if note.code != "few-cases")
-
-    def _details(self) -> Record:
-        found = {**labels_entry(self.context), "metrics": entries(self.metrics)}
-        found["quoted"] = {metric.name: self.value(metric) for metric in (SENSITIVITY, SPECIFICITY)}
-        if frequencies := self.frequencies:
-            found["natural_frequencies"] = frequencies.to_dict()
-        return found

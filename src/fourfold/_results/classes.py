@@ -3,7 +3,7 @@
 import math
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -22,10 +22,11 @@ from fourfold._formulas.measures import ClassMetric
 from fourfold._formulas.metric import Metric, Registry
 from fourfold._inference.bounds import Bounds, Level, Limits, clipped, level_of
 from fourfold._inference.classes import ClassEstimates
-from fourfold._inputs.classes import key_of
-from fourfold._results.base import Record, Result, entries
-from fourfold._results.binary import BinaryResult, summary_entry
+from fourfold._results.base import Result
+from fourfold._results.binary import BinaryResult
+from fourfold._results.by_label import ByLabel
 from fourfold._results.context import Context, View
+from fourfold._results.entries import Record, entries, summary_entry
 from fourfold._results.groups import Groups
 from fourfold._summaries.classes import ClassRows
 from fourfold._summaries.labels import LabelSummary
@@ -46,41 +47,6 @@ class GroupCodes(NamedTuple):
     names: tuple[str, ...]
     codes: Array
     """Each row's group."""
-
-
-class ByLabel(Mapping[str, Any]):
-    """A result for each class, built when first asked for. Any spelling of a label finds it: 1, "1" and 1.0."""
-
-    def __init__(self, labels: Sequence[str], build: Callable[[int], Any]) -> None:
-        self.labels, self._build, self._cache = labels, build, Cache()
-        self._positions = {label: k for k, label in enumerate(labels)}
-
-    def position(self, label: object) -> int | None:
-        if isinstance(label, str) and label in self._positions:
-            return self._positions[label]
-        keys = self._cache.fetch("keys", lambda: {key_of(each): k for each, k in self._positions.items()})
-        key = key_of(label)
-        close = [keys[key]] if key in keys else [k for each, k in keys.items() if _loose(each) == _loose(key)]
-        return close[0] if len(close) == 1 else None
-
-    def __getitem__(self, label: object) -> Any:
-        position = self.position(label)
-        if position is None:
-            raise KeyError(label)
-        return self._cache.fetch(position, lambda: self._build(position))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.labels)
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    def __repr__(self) -> str:
-        return f"<results by class: {listed(self.labels, 10)}>"
-
-
-def _loose(key: str) -> str:
-    return " ".join(key.casefold().split())
 
 
 class ClassesResult(Result):

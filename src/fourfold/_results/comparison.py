@@ -19,8 +19,9 @@ from fourfold._formulas.metric import Metric
 from fourfold._formulas.table_metrics import PREVALENCE, SENSITIVITY, SPECIFICITY
 from fourfold._inference.bounds import Bounds
 from fourfold._inference.multiplicity import holm
-from fourfold._results.base import Record, Result, common, difference_record
+from fourfold._results.base import Result, common
 from fourfold._results.context import Context, View
+from fourfold._results.entries import Record, difference_record
 from fourfold._results.groups import Groups
 from fourfold._results.pairing import Pairing
 

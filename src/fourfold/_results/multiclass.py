@@ -22,10 +22,11 @@ from fourfold._formulas.score_metrics import SCORE_METRICS
 from fourfold._inference.bounds import Bounds
 from fourfold._inference.classes import ClassEstimates
 from fourfold._inputs import values
-from fourfold._results.base import Record, entries
 from fourfold._results.binary import BinaryResult
-from fourfold._results.classes import ByLabel, ClassesResult, GroupCodes, OfOneClass
+from fourfold._results.by_label import ByLabel
+from fourfold._results.classes import ClassesResult, GroupCodes, OfOneClass
 from fourfold._results.context import Context, View
+from fourfold._results.entries import Record, entries
 from fourfold._results.one_class import OneClassResult
 from fourfold._results.score import ScoreResult
 from fourfold._summaries.class_scores import ClassScores

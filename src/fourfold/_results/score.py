@@ -18,17 +18,17 @@ from fourfold._formulas.metric import Metric
 from fourfold._formulas.score_metrics import ROC_AUC, SCORE_METRICS, ScoreMetric
 from fourfold._inference.bounds import Bounds, Level, Limits
 from fourfold._inference.scores import ScoreEstimates
-from fourfold._inputs.values import choice, positive_number
-from fourfold._results.base import Record, Result, entries
-from fourfold._results.binary import BinaryResult, Counts, GroupSummary, labels_entry, risks_of
+from fourfold._inputs.values import choice, costs_of
+from fourfold._results.base import Result
+from fourfold._results.binary import BinaryResult, Counts, GroupSummary, risks_of
 from fourfold._results.context import Context, View
+from fourfold._results.entries import Record, entries, labels_entry
 from fourfold._results.groups import Groups
 from fourfold._summaries.grid import grid_of, remainder
 from fourfold._summaries.labels import LabelSummary
 from fourfold._summaries.ranking import Ranking, reaches
 from fourfold._summaries.rows import GroupedRows, Rows
 
-CURVES = ("roc", "precision-recall", "thresholds", "calibration", "calibration-smooth", "net-benefit", "prevalence")
 _NEEDS_PROBABILITIES = "it is for probabilities: every score must be from 0 to 1, with higher meaning positive."
 _NEEDS_THRESHOLD = "a score has it only at a threshold. Give one with {}."
 # Ranking every group's rest exactly may take this many rows in all.
@@ -123,14 +123,15 @@ class ScoreResult(Result):
         return other
 
     def _binary(self, threshold: Threshold, context: Context) -> BinaryResult:
+        from fourfold._results.documents.cuts import condition
+
         summary = LabelSummary(self.ranking.tables_at(threshold.value), optimism=threshold.optimism)
         by_group = None
         if self.by_group is not None:
             rows, names = self._calls_by_group(threshold.value), self.by_group.names
             tables = LabelSummary.of_rows(rows.truth, rows.output, rows.design, False, rows.group, len(names))
             by_group = GroupSummary(names, replace(tables, optimism=threshold.optimism), _rows_in(self.by_group))
-        sign = "≤" if self.ranking.lower else "≥"
-        columns = {**context.columns, "predicted": f"{context.columns.get('score', 'score')} {sign} {threshold}"}
+        columns = {**context.columns, "predicted": condition(self, threshold)}
         return BinaryResult(replace(context, columns=columns), summary, by_group)
 
     def _calls_by_group(self, threshold: float) -> Rows:
@@ -190,7 +191,7 @@ class ScoreResult(Result):
     # Curves.
 
     def curve_columns(self, name: str, at: Iterable[Any] | None = None) -> curves.Columns:
-        name, prevalence = choice("curve", name, CURVES), self.context.prevalence
+        name, prevalence = choice("curve", name, curves.CURVES), self.context.prevalence
         if name == "prevalence" or (name == "net-benefit" and not self.are_probabilities):
             if self.cut is not None:
                 return self.cut.curve_columns(name, at)
@@ -329,13 +330,3 @@ def _rows_in(by_group: GroupedRows) -> Array:
     """How many rows of the user's data each group has."""
     repeats = by_group.rows.design.repeats
     return np.diff(by_group.starts) if repeats is None else np.add.reduceat(repeats, by_group.starts[:-1])
-
-
-def costs_of(cost_fp: object, cost_fn: object) -> tuple[float, float] | None:
-    if cost_fp is None and cost_fn is None:
-        return None
-    if cost_fp is None or cost_fn is None:
-        raise InputError(
-            f"Give both costs: {option('cost_fp')} for a false positive, {option('cost_fn')} for a false negative."
-        )
-    return positive_number("cost_fp", cost_fp), positive_number("cost_fn", cost_fn)

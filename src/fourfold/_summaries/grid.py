@@ -10,8 +10,9 @@ import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._core.design import Design
+from fourfold._summaries.ladder import Ladder, tail_sums
 from fourfold._summaries.ordering import run_starts
-from fourfold._summaries.ranking import Ladder, Ranking, Side, joined, tail_sums
+from fourfold._summaries.ranking import Ranking, Side, joined
 
 _STEPS = 400
 

@@ -16,8 +16,8 @@ from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError
 from fourfold._inputs.engines.table import Frame, number, only_where
 from fourfold._inputs.engines.tallies import Tallier
+from fourfold._summaries.ladder import tail_sums
 from fourfold._summaries.moments import Moments
-from fourfold._summaries.ranking import tail_sums
 from fourfold._summaries.remote import Ask, Part, Standing, Terms
 from fourfold._summaries.rows import Rows
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from fourfold._core import wording
 from fourfold._core.document import Block, Cell, Document, Paragraph, Row, Table
 from fourfold._formulas.metric import Metric
-from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.binary import BinaryResult
 from fourfold._results.context import View
 from fourfold._results.documents import parts
+from fourfold._results.quoted import QuotedResult
 
 
 def binary_document(result: BinaryResult, view: View) -> Document:

@@ -32,9 +32,9 @@ def shortened(ranking: Ranking, score: float) -> float:
     return score
 
 
-def stated_threshold(result: ScoreResult) -> Threshold:
+def stated_threshold(result: ScoreResult, threshold: Threshold | None = None) -> Threshold:
     """The threshold to print: as typed, or if a rule chose it, without the digits that decide no case."""
-    threshold = result.threshold
+    threshold = threshold or result.threshold
     assert threshold is not None
     return Threshold(shortened(result.ranking, threshold.value)) if threshold.rule else threshold
 
@@ -43,9 +43,9 @@ def sign(result: ScoreResult) -> str:
     return "≤" if result.ranking.lower else "≥"
 
 
-def condition(result: ScoreResult) -> str:
-    """When a case is positive, as in "radius ≥ 15"."""
-    return f"{result.context.columns.get('score', 'score')} {sign(result)} {stated_threshold(result)}"
+def condition(result: ScoreResult, threshold: Threshold | None = None) -> str:
+    """When a case is positive, as in "radius ≥ 15": at the result's own threshold, unless given another."""
+    return f"{result.context.columns.get('score', 'score')} {sign(result)} {stated_threshold(result, threshold)}"
 
 
 def purpose(rule: str, confidence: float) -> str:

@@ -20,7 +20,6 @@ from fourfold._core.document import (
     Table,
 )
 from fourfold._results.base import Result
-from fourfold._results.binary import QuotedResult
 from fourfold._results.classes import ClassesResult
 from fourfold._results.comparison import Comparison
 from fourfold._results.context import View
@@ -30,6 +29,7 @@ from fourfold._results.documents.comparison import MOST_PAIRS
 from fourfold._results.documents.explanation import worked_out
 from fourfold._results.export import as_columns
 from fourfold._results.multiclass import MulticlassResult
+from fourfold._results.quoted import QuotedResult
 from fourfold._results.report import catalogue, subjects
 from fourfold._results.report.bounding import MOST_MEMBERS
 from fourfold._results.report.methods import methods

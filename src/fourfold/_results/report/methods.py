@@ -10,11 +10,11 @@ from fourfold._core.document import Block, Heading, Paragraph, References
 from fourfold._core.estimate import Estimate
 from fourfold._formulas.metric import Metric
 from fourfold._results.base import Result
-from fourfold._results.binary import QuotedResult
 from fourfold._results.classes import ClassesResult
 from fourfold._results.comparison import Comparison
 from fourfold._results.documents import cuts
 from fourfold._results.multiclass import MulticlassResult
+from fourfold._results.quoted import QuotedResult
 from fourfold._results.report import subjects
 from fourfold._results.report.literature import METHODS, WORKS
 from fourfold._results.score import ScoreResult

@@ -14,9 +14,10 @@ from fourfold._formulas.cells import TABLE_METRICS, from_rates
 from fourfold._formulas.table_metrics import PRECISION, SENSITIVITY, SPECIFICITY
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._results.base import Result
-from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.binary import BinaryResult
 from fourfold._results.documents.cuts import stated_threshold
 from fourfold._results.multiclass import MulticlassResult
+from fourfold._results.quoted import QuotedResult
 from fourfold._results.report import subjects
 from fourfold._results.report.thinning import cells_at, round_scores, thinned
 from fourfold._results.score import ScoreResult

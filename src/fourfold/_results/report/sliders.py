@@ -12,8 +12,9 @@ from fourfold._core.document import Explorer, Readings, Trial
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
 from fourfold._formulas.table_metrics import SENSITIVITY, SPECIFICITY
 from fourfold._results.base import Result
-from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.binary import BinaryResult
 from fourfold._results.documents import cuts
+from fourfold._results.quoted import QuotedResult
 from fourfold._results.report import subjects
 from fourfold._results.report.thinning import cells_at, quantiles, slider_scores
 from fourfold._results.score import ScoreResult

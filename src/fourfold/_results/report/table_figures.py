@@ -10,8 +10,9 @@ from fourfold._core.arrays import Array, quotient
 from fourfold._core.figures import Axis, Curves, Figure, Grid, Series
 from fourfold._formulas.table_metrics import NPV, PRECISION
 from fourfold._results.base import Result
-from fourfold._results.binary import BinaryResult, QuotedResult
+from fourfold._results.binary import BinaryResult
 from fourfold._results.multiclass import MulticlassResult
+from fourfold._results.quoted import QuotedResult
 from fourfold._results.report import subjects
 
 _MOST_CLASSES = 16
