@@ -14,6 +14,7 @@ from fourfold._formulas.expression import Expression
 from fourfold._formulas.metric import Metric, Registry
 from fourfold._summaries.table import CELLS, FN, FP, NEGATIVES, POSITIVES, TN, TP, CellSet, summed
 
+_CELL_NAMED = {name: cell for cell, name in enumerate(CELLS)}
 _MARGINS = {
     POSITIVES: "no case is actually positive",
     NEGATIVES: "no case is actually negative",
@@ -47,8 +48,8 @@ class TableMetric(Metric):
 
     def term(self, name: str, cells: Any) -> Any:
         """The value of one name in the formula."""
-        if name in CELLS:
-            return cells[CELLS.index(name)]
+        if name in _CELL_NAMED:
+            return cells[_CELL_NAMED[name]]
         if self.parameter and name == self.parameter.name:
             return self.argument
         return TABLE_METRICS[name]._computed(cells)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -143,11 +143,12 @@ def percentiles(value: float, drawn: Array, method: str = "bootstrap") -> Bounds
 
 
 def clipped(bounds: Bounds, lowest: float, highest: float) -> Bounds:
-    def limits(level: Level) -> Limits:
-        low, high = bounds.limits(level)
-        return maximum(low, lowest), minimum(high, highest)
+    return Bounds(bounds.value, bounds.method, partial(within, bounds.limits, lowest, highest), bounds.reason)
 
-    return Bounds(bounds.value, bounds.method, limits, bounds.reason)
+
+def within(limits: Callable[[Level], Limits], lowest: float, highest: float, level: Level) -> Limits:
+    low, high = limits(level)
+    return maximum(low, lowest), minimum(high, highest)
 
 
 def crossing(holds: Callable[[Any], Any], inside: Any, outside: Any, steps: int = 50) -> Any:

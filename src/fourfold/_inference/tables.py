@@ -16,7 +16,17 @@ from fourfold._core.scalars import anywhere, maximum, minimum, where
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric, at_prevalence, from_rates
 from fourfold._formulas.table_metrics import LR_NEGATIVE, LR_POSITIVE, NPV, PRECISION, PREVALENCE
 from fourfold._inference import odds
-from fourfold._inference.bounds import Bounds, Level, Limits, clipped, estimate_of, level_of, percentiles, stacked
+from fourfold._inference.bounds import (
+    Bounds,
+    Level,
+    Limits,
+    clipped,
+    estimate_of,
+    level_of,
+    percentiles,
+    stacked,
+    within,
+)
 from fourfold._inference.mover import Part, mover, ratio
 from fourfold._inference.proportions import DEFAULT_RULE, PROPORTION_RULES, effective_size, rule_name
 from fourfold._summaries.draws import draws
@@ -50,7 +60,7 @@ class TableEstimates:
     """What to take off sensitivity and specificity, for a threshold chosen on these rows."""
     cache: Cache = field(default_factory=Cache, init=False, repr=False, compare=False)
 
-    @property
+    @cached_property
     def level(self) -> Level:
         return level_of(self.policy.confidence)
 
@@ -78,14 +88,11 @@ class TableEstimates:
 
     def estimate(self, metric: TableMetric, table: int = 0) -> Estimate:
         bounds = self.bounds(metric)
-
-        def columns() -> list[list[float]]:
-            return [each.tolist() for each in (bounds.value, *bounds.at(self.level))]
-
         if self._four.ndim == 1:
             value, low, high = map(float, (bounds.value, *bounds.at(self.level)))
         else:
-            value, low, high = (each[table] for each in self.cache.fetch((metric, "columns"), columns))
+            rows = self.cache.fetch((metric, "rows"), lambda: np.transpose([bounds.value, *bounds.at(self.level)]))
+            value, low, high = rows[table].tolist()
         reason = bounds.reason if value == value else metric.why_undefined(self.cells[:, table])
         return estimate_of(value, low, high, bounds.method, reason)
 
@@ -121,7 +128,7 @@ class TableEstimates:
         reason = (
             "no interval: the log method needs a case in each cell that it uses" if method.startswith("log") else None
         )
-        return clipped(Bounds(value, method, limits, reason), *metric.range)
+        return Bounds(value, method, partial(within, limits, *metric.range), reason)
 
     def _rule(self, metric: TableMetric) -> Rule:
         if self._restated(metric):

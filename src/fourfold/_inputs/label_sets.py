@@ -15,7 +15,7 @@ from fourfold._inputs.columns import MOST_LABELS, Labels, Wanted
 from fourfold._inputs.kinds import column_of
 from fourfold._inputs.polarity import Declared
 from fourfold._inputs.sequences import as_array
-from fourfold._inputs.series import library_of
+from fourfold._inputs.series import library_of, type_name
 
 _COLLECTIONS = (Set, list, tuple, np.ndarray)
 _PROBE = 64
@@ -40,7 +40,7 @@ def _rows(source: Any, most: int | None = None) -> Sequence[Any]:
         return source[:most]
     if type(source) is np.ndarray and source.dtype.kind != "O":
         return ()
-    kind = str(getattr(source, "dtype", getattr(source, "type", ""))).lower()
+    kind = type_name(source)
     if len(getattr(source, "shape", "1")) != 1 or not (kind == "object" or "list" in kind or kind.startswith("array")):
         return ()
     some = source.head(most) if most and hasattr(source, "head") else source[:most]

@@ -13,7 +13,7 @@ from fourfold._core.errors import InputError, option, shown
 from fourfold._inputs.columns import Columns, FileOptions, Wanted
 from fourfold._inputs.fused import first_position, tallied
 from fourfold._inputs.kinds import Place, as_objects, column_of
-from fourfold._inputs.series import Values, column_at, library_of, series_values
+from fourfold._inputs.series import Values, column_at, library_of, series_values, type_name
 
 
 def read_sequences(
@@ -82,8 +82,7 @@ def check_order(wanted: Sequence[Wanted]) -> None:
 def _rows_to_encode(wanted: Wanted) -> int:
     """The length of a series of text, which its library encodes without holding Python's lock; else 0."""
     source: Any = wanted.source
-    kind = None if type(source) is np.ndarray else getattr(source, "dtype", getattr(source, "type", None))
-    return len(source) if "str" in str(kind).lower() and library_of(source) and hasattr(source, "__len__") else 0
+    return len(source) if library_of(source) and "str" in type_name(source) and hasattr(source, "__len__") else 0
 
 
 def _name(wanted: Wanted) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,8 +24,19 @@ class Values(NamedTuple):
 
 def library_of(source: object) -> str:
     """ "pandas", "polars" or "pyarrow" for their objects and subclasses of them, else nothing."""
-    homes = (kind.__module__.partition(".")[0] for kind in type(source).__mro__)
+    kind: type = type(source)
+    return _library(kind)
+
+
+@lru_cache(maxsize=64)
+def _library(kind: type) -> str:
+    homes = (each.__module__.partition(".")[0] for each in kind.__mro__)
     return next((home for home in homes if home in _READERS), "")
+
+
+def type_name(column: Any) -> str:
+    """What a series or an array calls the type of its values, in small letters."""
+    return str(column.dtype if hasattr(column, "dtype") else getattr(column, "type", "")).lower()
 
 
 def column_at(frame: Any, library: str, position: int) -> Any:
@@ -100,9 +112,11 @@ def _by_comparing(series: Any, labels: list[str]) -> Values | None:
     matches = [series == label for label in labels]
     if sum(each.sum() for each in matches) < len(series):
         return None
-    codes = matches[1].to_numpy().view(np.uint8) if len(labels) > 1 else np.zeros(len(series), np.uint8)
-    for code, each in enumerate(matches[2:], 2):
-        codes = codes + code * each.to_numpy().view(np.uint8)
+    # A cast lets other threads work meanwhile, which `to_numpy` of booleans does not.
+    ones = [each.cast(sys.modules["polars"].UInt8).to_numpy() for each in matches[1:]]
+    codes = ones[0] if ones else np.zeros(len(series), np.uint8)
+    for code, each in enumerate(ones[1:], 2):
+        codes = codes + code * each
     return Values(codes, None, labels)
 
 

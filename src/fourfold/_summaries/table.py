@@ -179,7 +179,7 @@ class Tables:
         squares = None if self.squares is None else _others(self.squares)
         return Tables(_others(self.cases), _others(self.cells), squares, by_cluster, self.unit)
 
-    @property
+    @cached_property
     def plain(self) -> bool:
         """Whether the cases are independent and weigh the same."""
         return self.squares is None and self.by_cluster is None
