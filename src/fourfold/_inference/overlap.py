@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._core.arrays import Array, quotient
+from fourfold._core.arrays import Array, block_sum, quotient
 from fourfold._formulas.cells import TableMetric
 from fourfold._inference.tables import TableEstimates
 from fourfold._summaries.table import ClusterCells
@@ -20,10 +20,19 @@ def of_tables(metric: TableMetric, own: TableEstimates, other: TableEstimates) -
         beside = np.zeros((4, max(ours.cluster.max(), theirs.cluster.max(initial=0)) + 1))
         beside[:, theirs.cluster] = theirs.totals
         beside = beside[:, ours.cluster]
-    a = (_slopes(metric, own)[:, ours.table] * ours.totals).sum(0)
-    b = (np.broadcast_to(slopes, (4, ours.tables))[:, ours.table] * beside).sum(0)
-    copies = 1 if ours.copies is None else ours.copies[ours.cluster]
-    sums = (np.bincount(ours.table, each, ours.tables) for each in (a * b / copies, a * a / copies, a**4 / copies**3))
+    own_slopes, other_slopes = _slopes(metric, own), np.broadcast_to(slopes, (4, ours.tables))
+
+    def add_up(entries: slice) -> Array:
+        table = ours.table[entries]
+        a = (own_slopes.take(table, axis=1) * ours.totals[:, entries]).sum(0)
+        b = (other_slopes.take(table, axis=1) * beside[:, entries]).sum(0)
+        per_copy = a if ours.copies is None else a / ours.copies[ours.cluster[entries]]
+        squares = a * per_copy
+        return np.array(
+            [np.bincount(table, each, ours.tables) for each in (per_copy * b, squares, squares * per_copy**2)]
+        )
+
+    sums = block_sum(add_up, len(ours.table))
     return _shrunk(np.einsum("it,ijt,jt->t", slopes, theirs.moments.products, slopes), *sums)
 
 

@@ -83,28 +83,19 @@ def _polars(series: Any) -> Values:
         return _of_enum(series)
     # The first rows nearly always show every class, which saves a pass over the rest.
     first = [label for label in series.head(20_000).unique(maintain_order=True).to_list() if label is not None]
-    if len(first) > MOST_LABELS:
-        return _by_sorting(series.cast(pl.String))
     if 0 < len(first) <= _MOST_COMPARED and (found := _by_comparing(series, first)):
         return found
-    coded = series.cast(pl.Enum(first), strict=False)
-    if coded.null_count() > series.null_count():
-        coded = series.cast(pl.Enum(series.unique(maintain_order=True).drop_nulls().cast(pl.String)))
-    return _of_enum(coded)
+    if len(first) <= MOST_LABELS:
+        coded = series.cast(pl.Enum(first), strict=False)
+        if coded.null_count() == series.null_count():
+            return _of_enum(coded)
+    return _of_enum(series.cast(pl.Enum(series.unique(maintain_order=True).drop_nulls().cast(pl.String))))
 
 
 def _of_enum(series: Any) -> Values:
     codes = series.to_physical()
     codes = codes.cast(sys.modules["polars"].Int32).fill_null(-1) if codes.null_count() else codes
     return Values(codes.to_numpy(), None, series.dtype.categories.to_list())
-
-
-def _by_sorting(text: Any) -> Values:
-    """For ids, Polars sorts faster than it builds categories."""
-    ranks = text.rank("dense").cast(sys.modules["polars"].Int64).fill_null(0).to_numpy() - 1
-    rows = np.zeros(ranks.max() + 2, np.intp)
-    rows[ranks] = np.arange(len(ranks))
-    return Values(ranks, None, text.gather(rows[:-1]).to_list())
 
 
 def _by_comparing(series: Any, labels: list[str]) -> Values | None:
