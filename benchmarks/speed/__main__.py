@@ -1,3 +1,5 @@
+"""Times fourfold beside its peers, on Linux. A whole run writes its figures into docs/speed.md; parts only print."""
+
 import argparse
 import os
 import platform
@@ -7,6 +9,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+from benchmarks import sections
 from benchmarks.speed import commands, labels, scores
 from benchmarks.speed.timing import LARGE, SIZES, SKLEARN, side_by_side
 
@@ -14,6 +17,7 @@ HEADER = (
     "| job | rows | fourfold | MB | fastest peer | its time | MB | times faster | target | met |\n"
     "|---|--:|--:|--:|---|--:|--:|--:|---|---|"
 )
+TITLES = dict(zip(SIZES, ("1,000 rows and fewer", "100,000 rows", "10 million rows"), strict=True))
 PACKAGES = "numpy", "duckdb", "pandas", "polars", "scikit-learn", "rapidstats", "polars-ds", "scors"
 
 
@@ -48,8 +52,24 @@ def machine():
     return f"{cores} cores of {name}; Python {platform.python_version()}, {packages}."
 
 
+def measured(family, rows, only):
+    """In a process of its own, so that one job's leftovers do not weigh on the next."""
+    words = [sys.executable, "-m", "benchmarks.speed", "--family", family, "--rows", str(rows), "--only", only]
+    lines = subprocess.run(words, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+    print(lines, end="", flush=True)
+    return lines.splitlines()
+
+
+def publish(tables):
+    lines = [line for table in tables.values() for line in table]
+    met = sum(line.endswith("| yes |") for line in lines)
+    summary = f"The figures are from one run on {machine()}\n{met} of the {len(lines)} rows meet their targets."
+    parts = (f"## {TITLES[rows]}\n\n" + "\n".join([HEADER, *tables[rows]]) for rows in sorted(tables, reverse=True))
+    sections.write("speed.md", summary=summary, tables="\n\n".join(parts))
+
+
 def main():
-    parser = argparse.ArgumentParser(description="Times fourfold beside its peers, and prints a table. Linux only.")
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, action="append", help=f"one of {SIZES}; all unless given")
     parser.add_argument("--only", default="", help="a pattern that the jobs' names must match")
     parser.add_argument("--family", help=argparse.SUPPRESS)
@@ -63,11 +83,12 @@ def main():
                 print(line(job, side_by_side(job)), flush=True)
         return
     print(f"{machine()}\n\n{HEADER}", flush=True)
-    for rows in asked.rows or SIZES:
-        for family in families:
-            # A process each, so that one job's leftovers do not weigh on the next.
-            words = ["--family", family, "--rows", str(rows), "--only", asked.only]
-            subprocess.run([sys.executable, "-m", "benchmarks.speed", *words], check=True)
+    tables = {
+        rows: [line for family in families for line in measured(family, rows, asked.only)]
+        for rows in asked.rows or SIZES
+    }
+    if not asked.rows and not asked.only:
+        publish(tables)
 
 
 main()

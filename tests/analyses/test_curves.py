@@ -80,3 +80,15 @@ def test_predictive_values_across_prevalences():
 def test_curves_that_do_not_apply_are_refused(name, cause):
     with pytest.raises(ff.InputError, match=cause):
         ff.evaluate([1, 0], score=[5, 3]).curve(name)
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+def test_thresholds_too_large_for_floats_stay_apart(library):
+    curve = ff.evaluate([0, 1], score=np.array([2**60, 2**60 + 1])).curve("roc", library=library)
+    assert narwhals.from_native(curve)["threshold"].to_list() == [2**60 + 2, 2**60 + 1, 2**60]
+
+
+def test_a_smooth_calibration_curve_can_be_drawn_from_the_bootstrap():
+    truth, risk = risks(200)
+    curve = ff.evaluate(truth, score=risk, interval="bootstrap", resamples=50).curve("calibration-smooth")
+    assert ((curve.observed_low <= curve.observed) & (curve.observed <= curve.observed_high)).all()

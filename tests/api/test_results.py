@@ -166,3 +166,21 @@ def test_heavy_libraries_load_only_when_needed(code, unloaded):
 )
 def test_natural_frequencies_round_no_outcome_to_nobody(rates, expected):
     assert ff.from_rates(sensitivity=rates[0], specificity=rates[1], prevalence=0.01).frequencies == expected
+
+
+@pytest.mark.parametrize("rule", ["fbeta_macro(2)>=baseline-0.1", "fbeta_macro(2)>=0.999", "accuracy>=0.98"])
+def test_a_saved_verdict_opens_as_it_was(rule, tmp_path):
+    truth = [0, 1, 2] * 40
+    models = {"old": [1, *truth[1:]], "new": truth}
+    result = ff.compare(truth, models, baseline="old", require=rule, cluster=np.arange(120) // 2)
+    result.save(tmp_path / "result.json")
+    assert ff.load(tmp_path / "result.json").checks == result.checks
+
+
+def test_a_saved_infinite_limit_opens_as_it_was(tmp_path):
+    truth = [[1, 0], [0, 1], [1, 1]]
+    saved = ff.evaluate(truth, truth).to_dict()
+    saved["metrics"]["lr_positive_micro"] = {"value": 2, "low": 1, "high": "Infinity", "method": "any", "reason": None}
+    (tmp_path / "result.json").write_text(json.dumps(saved))
+    found = ff.load(tmp_path / "result.json")["lr_positive_micro"]
+    assert (found.low, found.high) == (1, np.inf)

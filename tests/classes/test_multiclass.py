@@ -283,3 +283,8 @@ def test_refusals_name_the_cause_and_the_fix(case, snapshot):
     with pytest.raises(ff.InputError) as refusal:
         REFUSALS[case]()
     assert str(refusal.value) == snapshot
+
+
+def test_a_single_class_or_label_has_intervals():
+    for result in ff.evaluate(["cat"] * 3, ["cat"] * 3, metric="f1_macro"), ff.evaluate({"a": [1] * 3}, {"a": [1] * 3}):
+        assert (result.f1_macro.low, result.f1_macro.value) == approx((0.025 ** (1 / 3), 1))

@@ -60,3 +60,13 @@ def test_long_indicator_matrices_of_few_labels():
     result = ff.evaluate(truth, predicted)
     assert result["subset_accuracy"].value == (truth == predicted).all(1).mean()
     assert result.classes["2"].counts.tp == (truth & predicted)[:, 2].sum()
+
+
+@pytest.mark.parametrize("times", [1, ROWS // 4])
+def test_booleans_that_hold_255_for_true_as_image_masks_do(times):
+    mask = np.tile(np.array([255, 255, 0, 0], np.uint8), times).view(bool)
+    weight = np.tile([1, 2, 3, 4], times)
+    assert ff.evaluate(mask, mask, weight=weight).counts == (3 * times, 0, 0, 7 * times)
+    assert ff.evaluate(mask, mask, by=weight % 2).groups["0"].counts == (times, 0, 0, times)
+    assert ff.evaluate(mask, score=mask)["brier"].value == 0
+    assert ff.metrics.f1(mask, mask) == ff.metrics.roc_auc(mask, mask) == 1

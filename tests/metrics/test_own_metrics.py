@@ -75,3 +75,25 @@ def test_bad_declarations_are_refused(name, formula, options, words):
     with pytest.raises(ff.InputError, match=words):
         ff.register_metric(name, formula, **options)
     assert not custom.declarations()
+
+
+def for_numbers(tp, fp, fn, tn):
+    try:
+        return tp / (tp + fp) if tp >= 0 else math.nan
+    except ZeroDivisionError:
+        return 0.0
+
+
+def for_arrays(tp, fp, fn, tn):
+    precision = tp / (tp + fp)
+    precision[tp + fp == 0] = 0
+    return precision
+
+
+@pytest.mark.parametrize("function", [for_numbers, for_arrays])
+def test_a_function_gets_the_kind_of_cells_that_it_was_written_for(function):
+    ff.register_metric("lenient", function)
+    assert ff.evaluate([1, 1, 0, 0], [0, 0, 0, 0])["lenient"].value == 0
+    assert ff.metrics.lenient([1, 1, 0, 0], [0, 0, 0, 0]) == 0
+    grouped = ff.evaluate([1, 0, 0, 1, 0, 0], [0, 0, 0, 1, 1, 0], by=[*"aaabbb"], reference="a", metric="lenient")
+    assert [each.value for each in grouped.group_differences] == [0.5]

@@ -50,3 +50,15 @@ def test_a_dropped_result_frees_its_rows_at_once(design):
         assert ranking() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("rows", [30_000, len(TRUTH)])
+@pytest.mark.parametrize("decimals", [1, 3])
+def test_tied_negative_float16_scores_rank_as_their_values_do(rows, decimals):
+    truth, scores = TRUTH[:rows], np.log(RISK[:rows]).round(decimals).astype(np.float16)
+    result = ff.evaluate(truth, score=scores)
+    assert result.roc_auc.value == approx(metrics.roc_auc_score(truth, scores.astype(float)), rel=1e-12)
+    assert result.curve("roc").fpr.to_numpy() == approx(
+        metrics.roc_curve(truth, scores.astype(float), drop_intermediate=False)[0]
+    )
+    assert result["ks"] == ff.evaluate(truth, score=scores.astype(float))["ks"]

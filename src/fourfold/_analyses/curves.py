@@ -79,17 +79,22 @@ def by_threshold(
 def roc(ranking: Ranking, cuts: Array | None = None) -> Columns:
     """It starts where nobody is called positive, which no observed score does."""
     thresholds, cells_at = every_threshold(ranking, cuts)
-    if thresholds.dtype.kind != "f" and np.abs(thresholds[[0, -1]].astype(float)).max() >= 2**53:
-        thresholds = thresholds.astype(object)
     metrics = [TABLE_METRICS[name] for name in ("fpr", "sensitivity", "specificity")]
     rates = np.empty((3, len(thresholds) + 1))
     rates[:, 0] = [metric(np.array([0, 0, *ranking.totals])) for metric in metrics]
     _fill(rates[:, 1:], cells_at, metrics)
-    start = -np.inf if ranking.lower else np.inf
-    thresholds = np.concatenate(
-        [np.array([start], thresholds.dtype if thresholds.dtype.kind == "f" else float), thresholds]
-    )
-    return {"threshold": thresholds, **{metric.name: each for metric, each in zip(metrics, rates, strict=True)}}
+    columns = {metric.name: each for metric, each in zip(metrics, rates, strict=True)}
+    return {"threshold": _from_nobody(thresholds, ranking.lower), **columns}
+
+
+def _from_nobody(thresholds: Array, lower: bool) -> Array:
+    """The thresholds after one that no score reaches: infinity, or among integers too large for floats, the next."""
+    way = -1 if lower else 1
+    if thresholds.dtype.kind == "f":
+        return np.concatenate([np.array([way * np.inf], thresholds.dtype), thresholds])
+    if np.abs(thresholds[[0, -1]].astype(float)).max() < 2**53:
+        return np.append(way * np.inf, thresholds)
+    return np.array([int(thresholds[0]) + way, *thresholds.tolist()], object)
 
 
 def precision_recall(ranking: Ranking, prevalence: float | None, cuts: Array | None = None) -> Columns:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from fourfold._core import wording
 from fourfold._core.errors import InputError, shown
 from fourfold._core.estimate import Estimate
+from fourfold._core.scalars import single
 from fourfold._formulas.metric import Metric
 from fourfold._inference.bounds import Bounds, Level
 
@@ -139,7 +140,7 @@ def _beside(limit: float, bar: float, metric: Metric) -> str:
 
 def _more_cases(rule: Rule, bounds: Bounds | None, level: Level, cases: int) -> int | None:
     """An interval depends on z²/n, so the z at which it clears the limit tells the n that would."""
-    z = math.nan if bounds is None else bounds.touching(rule.limit, level).item()
+    z = math.nan if bounds is None else single(bounds.touching(rule.limit, level))
     if not z > 1e-4:
         return None
     more = max(cases * ((level.z / z) ** 2 - 1), 1)

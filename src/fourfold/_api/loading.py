@@ -6,10 +6,11 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
+from fourfold._analyses.requirements import Check, Verdict
 from fourfold._api.options import context_of
 from fourfold._core.design import Design
 from fourfold._core.errors import InputError, shown
@@ -75,7 +76,9 @@ def load(path: str | os.PathLike[str]) -> Any:
 def restored(saved: Record, files: tuple[Path, ...]) -> Result:
     if saved["kind"] not in _READERS:
         raise InputError(f"it is a result of kind {shown(saved['kind'])}. {_NO_SCORES}")
-    return _READERS[saved["kind"]](saved, _context(saved, files))
+    result = _READERS[saved["kind"]](saved, _context(saved, files))
+    result.remember_checks([_check(entry) for entry in saved.get("checks", [])])
+    return result
 
 
 def _context(saved: Record, files: tuple[Path, ...]) -> Context:
@@ -261,6 +264,13 @@ def _difference(entry: Record) -> Difference:
     tests = {key: None if entry.get(key) is None else float(entry[key]) for key in ("p_adjusted", "p_mcnemar")}
     a, b, metric = (str(entry[key]) for key in ("a", "b", "metric"))
     return Difference.of(found, a, b, metric, _number(entry, "p_value"), **tests)
+
+
+def _check(entry: Record) -> Check:
+    verdict: Verdict = values.choice("verdict", entry["verdict"], get_args(Verdict))
+    more = None if entry.get("more_cases") is None else int(entry["more_cases"])
+    parts = {name: _check(part) for name, part in entry.get("parts", {}).items()}
+    return Check(str(entry["rule"]), verdict, str(entry["text"]), more, parts)
 
 
 _READERS: dict[str, Callable[[Record, Context], Result]] = {

@@ -119,7 +119,7 @@ def stacked(each: Sequence[Bounds]) -> Bounds:
         if len(each) == 1 and np.size(level.z) > 1:
             return stacked([*each] * len(level.z)).limits(level)
         levels = (np.broadcast_to(part, len(each)).tolist() for part in level)
-        found = [np.ravel(one.at(Level(alpha, z))) for one, alpha, z in zip(each, *levels, strict=True)]
+        found = [[*map(single, one.at(Level(alpha, z)))] for one, alpha, z in zip(each, *levels, strict=True)]
         return tuple(np.transpose(found))
 
     method = next((one.method for one in each if one.method != "none"), "none")
@@ -130,7 +130,8 @@ def percentiles(value: float, drawn: Array, method: str = "bootstrap") -> Bounds
     """The percentile interval of the draws in which the metric is defined."""
     ranked = np.sort(drawn[~np.isnan(drawn)])
     if len(ranked) < 2:
-        return Bounds(value, method, reason="no interval: the metric is undefined in the bootstrap's draws")
+        undefined = "no interval: the metric is undefined in the bootstrap's draws"
+        return Bounds(value, method, reason=NO_VARIANCE if len(drawn) < 2 else undefined)
 
     def limits(level: Level) -> Limits:
         rank = np.floor(np.asarray(level.alpha / 2 * (len(ranked) + 1)) + 1e-9).astype(np.intp) - 1

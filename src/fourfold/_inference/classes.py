@@ -127,7 +127,7 @@ class ClassEstimates:
         weights, proportions, values = measure.basis()
         tables = self.rows.tables
         each = (self.cache.fetch(pair, lambda: effective_size(tables.share(*pair))) for pair in proportions)  # noqa: B023
-        sizes = np.fmax(np.min(list(each), axis=0), 1)
+        sizes = np.atleast_1d(np.fmax(np.min(list(each), axis=0), 1))
         whole, variance = 1 / (weights**2 @ (1 / sizes)) / self._clumping, math.nan
         if values is not None:
             rates = (sizes * (values - measure.scale[0]) / np.ptp(measure.scale) + 2) / (sizes + 4)

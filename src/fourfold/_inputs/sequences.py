@@ -60,6 +60,9 @@ def as_array(source: Any, role: str) -> Values:
         values = Values(_from_other(source, role))
     if not values.array.dtype.isnative:
         return values._replace(array=values.array.astype(values.array.dtype.newbyteorder("=")))
+    # Pillow's masks hold 255 for true, and booleans are read as bytes from here on.
+    if values.array.dtype.kind == "b" and values.array.view(np.uint8).max(initial=0) > 1:
+        return values._replace(array=values.array.view(np.uint8) != 0)
     return values
 
 

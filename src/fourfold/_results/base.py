@@ -246,6 +246,10 @@ class Result(ABC):
             ("checks",), lambda: [self._check(rule, context.every_group) for rule in context.rules]
         )
 
+    def remember_checks(self, checks: list[Check]) -> None:
+        """Takes saved verdicts as they are."""
+        self._cache[("checks",)] = checks
+
     # Output.
 
     @property

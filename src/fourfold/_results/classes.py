@@ -272,7 +272,10 @@ class Saved:
 
         def limits(level: Level) -> Limits:
             stretch = level.z / saved_z - 1
-            return tuple(end + stretch * (end - found.value) for end in (found.low, found.high))
+            return tuple(
+                end + stretch * (end - found.value if math.isfinite(end - found.value) else 0)
+                for end in (found.low, found.high)
+            )
 
         return clipped(Bounds(found.value, found.method, limits, found.reason), *metric.range)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from fourfold._core.arrays import Array, in_parallel
 from fourfold._core.design import Design
+from fourfold._core.scalars import quietly
 from fourfold._summaries.counting import Key
 from fourfold._summaries.tally import renumbered, tally
 
@@ -71,6 +72,7 @@ def _spreader(unit: Array, units: int, codes: Array, size: int, totals: Array) -
     return lambda times: np.ascontiguousarray((sparse @ times.T).T)
 
 
+@quietly
 def _with_uneven_weights(times: Array, summed: Design, random: np.random.Generator) -> Array:
     """A cell keeps only the mean and variance of its weights, so their sum is drawn from the gamma with those."""
     spread = summed.square_totals() * summed.case_counts() / summed.totals() ** 2 - 1

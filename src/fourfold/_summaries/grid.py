@@ -11,7 +11,7 @@ import numpy as np
 from fourfold._core.arrays import Array
 from fourfold._core.design import Design
 from fourfold._summaries.ladder import Ladder, tail_sums
-from fourfold._summaries.ordering import run_starts
+from fourfold._summaries.ordering import distinct, run_starts
 from fourfold._summaries.ranking import Ranking, Side, joined
 
 _STEPS = 400
@@ -20,7 +20,7 @@ _STEPS = 400
 def grid_of(ranking: Ranking, steps: int = _STEPS) -> Array:
     """Observed scores in ascending order, from the lowest on: at most about four times `steps`."""
     return ranking.cache.fetch(
-        ("grid", steps), lambda: np.unique(np.concatenate([_marks(side, steps) for side in ranking.sides]))
+        ("grid", steps), lambda: distinct(np.concatenate([_marks(side, steps) for side in ranking.sides]))
     )
 
 

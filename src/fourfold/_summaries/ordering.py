@@ -23,7 +23,22 @@ def sort_in_place(*arrays: Array) -> None:
                 array[first:].partition(last - first)
             share.append(array[first:last])
         start += len(array)
-    in_parallel(lambda share: list(map(np.ndarray.sort, share)), shares, rows)
+    in_parallel(lambda share: list(map(_sort, share)), shares, rows)
+
+
+def _sort(array: Array) -> None:
+    if array.dtype.char == "e":
+        # With AVX-512, NumPy 2.4 leaves tied negative float16 values out of order.
+        array[:] = np.sort(array.astype(np.float32))
+    else:
+        array.sort()
+
+
+def distinct(values: Array) -> Array:
+    """The distinct values, in ascending order."""
+    ranked = values.copy()
+    _sort(ranked)
+    return np.asarray(ranked[run_starts(ranked)])
 
 
 def gathered(values: Array, order: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from fourfold._core.arrays import BLOCK, THREADED_FROM, Array, blocks, in_blocks
-from fourfold._summaries.ordering import run_starts, sorted_with_order
+from fourfold._summaries.ordering import distinct, run_starts, sort_in_place, sorted_with_order
 
 Pair = tuple[Array, Array]
 """Of the positives, then of the negatives."""
@@ -49,7 +49,7 @@ def rejoined(positive: Array, pair: Sequence[Array]) -> Array:
 
 def has_few_values(values: Array) -> bool:
     """Whether a column is long and, to judge by rows from all over it, repeats the same few values."""
-    return len(values) >= THREADED_FROM and len(np.unique(values[:: len(values) // _PROBE])) <= _PROBE // 8
+    return len(values) >= THREADED_FROM and len(distinct(values[:: len(values) // _PROBE])) <= _PROBE // 8
 
 
 def tallied_by_class(positive: Array, values: Array) -> list[tuple[Array, Array]]:
@@ -59,15 +59,15 @@ def tallied_by_class(positive: Array, values: Array) -> list[tuple[Array, Array]
         found = []
         for mask in positive[rows], ~positive[rows]:
             own = values[rows].compress(mask)
-            own.sort()
+            sort_in_place(own)
             starts = run_starts(own)
             found.append((own[starts], np.diff(starts, append=len(own))))
         return found
 
     tallies = []
     for parts in zip(*in_blocks(of_block, len(values), 4 * BLOCK), strict=True):
-        distinct, cases = map(np.concatenate, zip(*parts, strict=True))
-        ranked, order = sorted_with_order(distinct)
+        scores, cases = map(np.concatenate, zip(*parts, strict=True))
+        ranked, order = sorted_with_order(scores)
         starts = run_starts(ranked)
         tallies.append((ranked[starts], np.add.reduceat(cases[order], starts)))
     return tallies
