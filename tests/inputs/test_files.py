@@ -23,7 +23,8 @@ from inputs.reading import as_list, columns, lists, wanted
 import fourfold as ff
 from fourfold._core.errors import InputError
 from fourfold._inputs.columns import FileOptions
-from fourfold._inputs.files import Source, copy_rows, open_table, scan, separated
+from fourfold._inputs.files import Source, open_table, scan, separated
+from fourfold._inputs.files.copying import copy_rows
 from fourfold._inputs.read import read
 
 CLEAN = "y,s\nyes,0.9\nno,0.4\nno,1\n"
@@ -85,6 +86,7 @@ def test_text_as_people_save_it(saved, content):
         (["5%", "5"], "percent"),
         (["1", "1_000"], "'1_000'.*line 3"),
         (["0.5", "+-1"], "not a number"),
+        (["0.5", " +-1"], "not a number"),
         (["0.5", "0.5", ">0.99"], "'>0.99'.*line 4.*censored"),
     ],
 )
@@ -141,6 +143,15 @@ def test_places_are_physical_lines_and_ids_are_cleaned(saved):
     labels, ids = columns(path, truth="y", cluster="id")
     assert (as_list(labels), as_list(ids)) == (["a", None, "b", "b"], [0, None, 0, 1])
     assert [labels.place(labels.codes[1]), ids.place(3)] == ["line 7", "line 9"]
+
+
+def test_late_surprises_of_every_kind_in_one_file(saved):
+    path = saved("y,s,id,note\n是,1,7,\n,,,\n否,2,8,\n,,,seen\n是,0.5,\u2003p 1\xa0,\n\xa0,,,\n是,1,p 1,\n是,1, N/a,\n")
+    assert lists(path, **ASKED, cluster="id") == [
+        ["是", "否", None, "是", "是", "是"],
+        [1, 2, None, 0.5, 1, 1],
+        [0, 1, None, 2, 2, None],
+    ]
 
 
 def test_labels_alone_may_be_tallied(saved):

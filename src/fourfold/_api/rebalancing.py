@@ -70,7 +70,8 @@ def rebalance(
 
 def rebalance_file(data: str, output: str | os.PathLike[str], **options: Any) -> Rebalanced:
     """Writes the rebalanced rows of a file, each with its position in the source."""
-    from fourfold._inputs.files import Source, copy_rows
+    from fourfold._inputs.files import Source
+    from fourfold._inputs.files.copying import copy_rows
 
     options = {"ratio": 1, "seed": 0, "missing": "raise", **options, "data": Source.of(data)}
     done = _rebalanced(options)

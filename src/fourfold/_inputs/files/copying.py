@@ -19,8 +19,7 @@ from fourfold._inputs.files.records import Records
 from fourfold._inputs.files.scan import Scan
 from fourfold._inputs.files.separated import select_text, write_text
 from fourfold._inputs.files.source import Source
-from fourfold._inputs.files.tables import Grid, Streamed
-from fourfold._inputs.files.workbook import as_typed
+from fourfold._inputs.files.tables import Grid, Streamed, as_typed
 from fourfold._inputs.files.writing import write_separated, write_sheet, write_typed
 from fourfold._inputs.names import loosely
 

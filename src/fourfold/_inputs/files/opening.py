@@ -15,8 +15,7 @@ from fourfold._inputs.files.records import Records
 from fourfold._inputs.files.scan import Scan
 from fourfold._inputs.files.separated import open_text
 from fourfold._inputs.files.source import Source
-from fourfold._inputs.files.tables import Grid, Streamed
-from fourfold._inputs.files.workbook import as_typed, open_workbook
+from fourfold._inputs.files.tables import Grid, Streamed, as_typed
 from fourfold._inputs.kinds import column_of
 from fourfold._inputs.names import find_columns
 from fourfold._inputs.series import Values
@@ -42,6 +41,8 @@ def open_table(source: Source, wanted: Sequence[Wanted], options: FileOptions) -
                     f"{option(name)} is for {purpose}, and {source.name} is {_CALLED[form]}. Leave it out."
                 )
         if form == "workbook":
+            from fourfold._inputs.files.workbook import open_workbook
+
             return open_workbook(source, wanted, options)
         if form == "parquet":
             return Parquet(source, options)

@@ -1,7 +1,7 @@
 """The passes over a streamed file that fetch its wanted columns.
 
-The first rows nearly always show all that there is to judge, so one pass is enough. A value that they did not foresee
-stops that pass, and the whole file is surveyed.
+The first rows nearly always show all that there is to judge, so one pass is enough. What they did not foresee stops
+that pass, and is then judged on the whole file.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ from fourfold._core.errors import InputError
 from fourfold._inputs.columns import Column, Columns, FileOptions, Labels, Wanted
 from fourfold._inputs.files.engine import exact_path, literal
 from fourfold._inputs.files.tables import Streamed
-from fourfold._inputs.files.verdicts import SPACES, UNFORESEEN, Judge, Typed
+from fourfold._inputs.files.verdicts import Judge, Surprise, Typed, is_filled
 from fourfold._inputs.kinds import column_of
 from fourfold._inputs.names import find_columns
 from fourfold._inputs.series import Values
@@ -41,20 +41,15 @@ class Scan:
 
         Labels are codes into `typed[i].labels`. Ids are equal where they mean the same. Others are NULL if missing.
         """
-        copy = self.engine.scratch.file()
-
-        def select(rows: str) -> str:
-            return _select([typed.sql for typed in self.typed], rows)
-
-        def write(rows: str) -> None:
-            self.engine.run(f"copy ({select(rows)}) to {literal(str(copy))} (format parquet)")
-
         if self.table.is_text or any(self.table.types[at].startswith(("VARCHAR", "DEC")) for at in self._numeric()):
-            self.table.attempt(lambda: self._hopefully(write, write))
+            copy = self.engine.scratch.file()
+            self._hopefully(
+                lambda rows: self.engine.run(f"copy ({self._typed(rows)}) to {literal(str(copy))} (format parquet)")
+            )
             query = f"from read_parquet({exact_path(copy)}, hive_partitioning = false)"
         else:
-            self.table.attempt(lambda: self._hopefully(lambda _: self._survey(self.rows()), lambda _: None))
-            query = select(self.rows())
+            self._hopefully(self._survey)
+            query = self._typed(self.rows())
         self.engine.run("reset disabled_optimizers")
         return self.engine.connection.sql(query)
 
@@ -64,7 +59,7 @@ class Scan:
     def fetch(self, *, tally: bool) -> Columns:
         """The columns in memory. If all are labels they may be tallied, and then any number of rows fits."""
         tally = tally and all(each.kind == "labels" for each, _ in self.found)
-        arrays = self.table.attempt(lambda: self._arrays(tally))
+        arrays = self._hopefully(self._tally if tally else self._arrays)
         if not len(arrays[0]):
             raise InputError("The file has no rows below its header.")
         made = (
@@ -85,67 +80,72 @@ class Scan:
         if not self.table.has_empty_rows:
             return f"({self.table.select()})"
         every = self._used if hopeful else [f"c{at}" for at in range(len(self.table.names))]
-        filled = f"trim(concat({', '.join(every)}), {SPACES}) <> ''"
-        otherwise = UNFORESEEN if hopeful else "false"
-        first = f"{self._used[0]} between '!' and '~'"
-        test = f"case when {first} then true when {filled} then true else {otherwise} end"
+        # A comparison settles the rows that start with a visible ASCII character, and is faster than a search.
+        quick = f"{self._used[0]} between '!' and '~'"
+        filled, otherwise = is_filled(f"concat({', '.join(every)})"), Surprise.EMPTY_ROW.stop if hopeful else "false"
+        test = f"case when {quick} then true when {filled} then true else {otherwise} end"
         return f"(from ({self.table.select()}) where {test})"
 
-    def _arrays(self, tally: bool) -> list[Array]:
-        return self._hopefully(self._tally, None) if tally else self._hopefully(self._query, self._query)
-
-    def _hopefully(self, first: Callable[[str], T], again: Callable[[str], T] | None) -> T:
-        """One pass on the verdicts of the first rows, and if they fail, another on those of all rows.
-
-        Without `again`, `first` comes to its own verdicts.
-        """
+    def _hopefully(self, work: Callable[[str], T]) -> T:
+        """Work on the rows, by the verdicts on the first ones. After a surprise, it is done again by better ones."""
         import duckdb
 
-        used = ", ".join(self._used)
-        self.engine.run(
-            f"create or replace temp table head as select {used} from ({self.table.select()}) limit {SAMPLED_ROWS}"
-        )
-        rows = self.rows(hopeful=True)
-        try:
-            self._survey("head", partial=True)
-            try:
-                return first(rows)
-            except duckdb.Error as error:
-                if "fourfold: unforeseen label" not in str(error):
-                    raise
-            # A rare class, or rows sorted by class: the numbers need no second look.
-            for index, (each, at) in enumerate(self.found):
-                if each.kind == "labels":
-                    self.typed[index] = self._judge.typed(each, at, rows)
-            return (again or first)(rows)
-        except BadNumber:
-            pass
-        except duckdb.Error as error:
-            if "fourfold: unforeseen" not in str(error):
-                raise
-        if again is None:
-            return first(self.rows())
-        self._survey(self.rows())
-        return again(self.rows())
+        def passes() -> T:
+            met = self._survey_head()
+            while True:
+                rows = self.rows(hopeful=met is None)
+                if met in (Surprise.LABEL, Surprise.VALUE):
+                    self._survey(rows, only_labels=met is Surprise.LABEL)
+                try:
+                    return work(rows)
+                except duckdb.Error as error:
+                    surprise = Surprise.behind(error)
+                    if surprise is None or surprise <= (met or 0):
+                        raise
+                    met = surprise
 
-    def _query(self, rows: str) -> list[Array]:
-        columns = [
-            self._judge.ids_as_codes(typed, at, rows) if each.kind == "keys" else typed.sql
-            for (each, at), typed in zip(self.found, self.typed, strict=True)
-        ]
-        return self.engine.arrays(_select(columns, rows))
+        return self.table.attempt(passes)
+
+    def _arrays(self, rows: str) -> list[Array]:
+        if not any(typed.is_text for typed in self.typed):
+            return self.engine.arrays(self._typed(rows))
+        # Texts are slow to fetch, so each is replaced by the number of the first row that has it.
+        self.engine.run(f"create or replace temp table typed as {self._typed(rows)}")
+        columns = [f"k{k}.first" if typed.is_text else f"typed.v{k}" for k, typed in enumerate(self.typed)]
+        joins = "".join(
+            f" left join (select v{k}, min(rowid) as first from typed group by v{k}) k{k} using (v{k})"
+            for k, typed in enumerate(self.typed)
+            if typed.is_text
+        )
+        arrays = self.engine.arrays(_select(columns, f"typed{joins} order by typed.rowid"))
+        self.engine.run("drop table typed")
+        return arrays
 
     def _tally(self, rows: str) -> list[Array]:
         used = ", ".join(self._used)
         self.engine.run(f"create or replace temp table tally as select {used}, count(*) as n from {rows} group by all")
         self._survey("tally")
-        return self.engine.arrays(_select([*(typed.sql for typed in self.typed), "n"], "tally") + " order by all")
+        return self.engine.arrays(self._typed("tally", "n") + " order by all")
 
-    def _survey(self, rows: str, *, partial: bool = False) -> None:
-        self.typed = []
-        for each, at in self.found:
+    def _typed(self, rows: str, *more: str) -> str:
+        return _select([*(typed.sql for typed in self.typed), *more], rows)
+
+    def _survey_head(self) -> Surprise | None:
+        """Judges the first rows, which also refuses most bad input at once. They may leave a number in doubt."""
+        head = f"select {', '.join(self._used)} from ({self.table.select()}) limit {SAMPLED_ROWS}"
+        self.engine.run(f"create or replace temp table head as {head}")
+        try:
+            self._survey("head", partial=True)
+        except BadNumber:
+            return Surprise.VALUE
+        return None
+
+    def _survey(self, rows: str, *, only_labels: bool = False, partial: bool = False) -> None:
+        known, self.typed = self.typed, []
+        for k, (each, at) in enumerate(self.found):
             try:
-                self.typed.append(self._judge.typed(each, at, rows))
+                kept = only_labels and each.kind != "labels"
+                self.typed.append(known[k] if kept else self._judge.typed(each, at, rows))
             except BadNumber as error:
                 if partial and error.ambiguous:
                     raise

@@ -114,7 +114,8 @@ class _LongText(Streamed):
 def select_text(path: Path, width: int, separator: str = "", skip: int = 0, *, header: bool = False) -> str:
     """A query for a file's fields as text. Without a separator, it is a file that `write_text` made."""
     columns = ", ".join(f"c{at}: 'VARCHAR'" for at in range(width))
-    dialect = f"delim = {literal(separator)}, max_line_size = {LONGEST_LINE}"
+    # The usual buffers are four times as large, which doubles the memory and saves no time.
+    dialect = f"delim = {literal(separator)}, max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE}"
     if not separator:
         dialect = f"delim = ',', new_line = '\\n', max_line_size = {4 * LONGEST_LINE}"
     return (

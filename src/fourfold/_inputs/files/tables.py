@@ -26,6 +26,11 @@ class Grid:
     separator: str = ","
 
 
+def as_typed(cell: Any) -> Any:
+    """A workbook stores every number as a float; 7 was typed as 7."""
+    return int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 2**53 else cell
+
+
 class Streamed(ABC):
     """A file that DuckDB reads."""
 

@@ -7,6 +7,7 @@ applies the verdicts. It stops with an error at a value that was not among the r
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import count
 from typing import Any
 
@@ -26,14 +27,30 @@ from fourfold._inputs.text import (
     parse_numbers,
 )
 
-UNFORESEEN = "error('fourfold: unforeseen value')"
-_NEW_LABEL = "error('fourfold: unforeseen label')"
 # Up to this many labels, comparing with each is faster than looking them up.
 _FEW = 8
 _INTEGERS = re.compile("U?(TINY|SMALL|BIG)INT|U?INTEGER")
 _FLOATS = ("FLOAT", "DOUBLE")
-SPACES = literal("".join(c for c in map(chr, range(0x3001)) if c.isspace()))
+# In regular expressions, which are 30 times faster than DuckDB's trim with these characters.
+_SPACES = "".join(c for c in map(chr, range(0x3001)) if c.isspace())
 _NAMES = count()
+
+
+class Surprise(IntEnum):
+    """What the first rows did not foresee. The remedy for each includes those for the ones before it."""
+
+    EMPTY_ROW = 1
+    LABEL = 2
+    VALUE = 3
+
+    @property
+    def stop(self) -> str:
+        """SQL that ends the query."""
+        return f"error('fourfold: unforeseen {self.name}')"
+
+    @classmethod
+    def behind(cls, error: Exception) -> "Surprise | None":
+        return next((each for each in cls if f"fourfold: unforeseen {each.name}" in str(error)), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +60,8 @@ class Typed:
     sql: str
     labels: Sequence[Any] = ()
     """For labels, what each code stands for; None is missing."""
+    is_text: bool = False
+    """Whether the SQL gives texts, as for ids that are no numbers."""
 
 
 class Judge:
@@ -52,12 +71,6 @@ class Judge:
     def typed(self, wanted: Wanted, at: int, rows: str) -> Typed:
         """The file's column `at`, as judged on some of its `rows`."""
         return {"labels": self._labels, "numbers": self._numbers, "keys": self._keys}[wanted.kind](wanted, at, rows)
-
-    def ids_as_codes(self, typed: Typed, at: int, rows: str) -> str:
-        """SQL for ids that gives numbers in place of any texts, which are slow to fetch."""
-        if typed.sql != _id(f"c{at}::varchar"):
-            return typed.sql
-        return self._positions(typed.sql, f"select distinct {typed.sql} as x from {rows} where x is not null")
 
     def _labels(self, wanted: Wanted, at: int, rows: str) -> Typed:
         kind = self.table.types[at]
@@ -71,15 +84,14 @@ class Judge:
         if len(present) > MOST_LABELS:
             raise too_many(wanted.role, self.table.names[at], present[:64])
         texts = [str(each).lower() if native else each for each in present]
+        absent = len(present) if None in seen else Surprise.LABEL.stop
+        other = f"when {column} is null then {absent} else {Surprise.LABEL.stop} end"
         if len(present) <= _FEW:
-            cases = "".join(
-                f" when {column} = {text if native else literal(text)} then {code}" for code, text in enumerate(texts)
-            )
+            cases = (f"when {column} = {text if native else literal(text)} then {k}" for k, text in enumerate(texts))
+            sql = f"(case {' '.join(cases)} {other})"
         else:
             position = self._positions(f"c{at}::varchar", f"select unnest([{', '.join(map(literal, texts))}])")
-            cases = f" when {position} is not null then {position}"
-        absent = len(present) if None in seen else _NEW_LABEL
-        sql = f"(case{cases} when {column} is null then {absent} else {_NEW_LABEL} end)"
+            sql = f"coalesce({position}, case {other})"
         if fractional:
             labels = [plain(np.float16(each) if at in self.table.halves else float(each)) for each in present]
         else:
@@ -122,7 +134,7 @@ class Judge:
         position = self._positions(text, "select x from judged order by x")
         verdicts = " ".join("-" if absent else repr(n) for n, absent in zip(numbers.tolist(), missing, strict=True))
         odd = f"try_cast(string_split('{verdicts}', ' ') as {kind}[])[{position}::bigint + 1]"
-        rest = f"case when {position} is not null then {odd} when not {_is_missing(text)} then {UNFORESEEN} end"
+        rest = f"case when {position} is not null then {odd} {_unless_missing(text)} end"
         return Typed(f"coalesce({usual}, {rest})::{kind}")
 
     def _keys(self, wanted: Wanted, at: int, rows: str) -> Typed:
@@ -131,8 +143,8 @@ class Judge:
             return self._numbers(wanted, at, rows)
         whole = f"try_cast({text} as bigint)::varchar = {text}"
         if self.engine.rows(f"select 1 from {rows} where ({whole}) is not true and not {_is_missing(text)} limit 1"):
-            return Typed(_id(text))
-        return Typed(f"case when {whole} then {text}::bigint when not {_is_missing(text)} then {UNFORESEEN} end")
+            return Typed(_id(text), is_text=True)
+        return Typed(f"case when {whole} then {text}::bigint {_unless_missing(text)} end")
 
     def _positions(self, text: str, distinct: str) -> str:
         """SQL for the position of a text among those that a query gives; NULL for any other."""
@@ -141,20 +153,30 @@ class Judge:
         return f"enum_code(try_cast({text} as {name}))"
 
 
+def is_filled(text: str) -> str:
+    """SQL for whether a text has more than spaces."""
+    return f"regexp_matches({text}, '[^{_SPACES}]')"
+
+
 def _is_missing(text: str) -> str:
-    return f"(lower(trim({text}, {SPACES})) in ({', '.join(map(literal, MISSING_TEXTS))}))"
+    return f"regexp_full_match({text}, '[{_SPACES}]*({'|'.join(MISSING_TEXTS)})[{_SPACES}]*', 'i')"
+
+
+def _unless_missing(text: str) -> str:
+    return f"when not {_is_missing(text)} then {Surprise.VALUE.stop}"
 
 
 def _id(text: str) -> str:
-    return (
-        f"case when not {_is_missing(text)} then regexp_replace(trim({text}, {SPACES}), '{ID_WITH_ZEROS}', '\\1') end"
-    )
+    """What `id_text` is for one value."""
+    bare = f"regexp_replace({text}, '^[{_SPACES}]+|[{_SPACES}]+$', '', 'g')"
+    whole = f"regexp_replace({bare}, '{ID_WITH_ZEROS}', '\\1')"
+    return f"case when {_is_missing(text)} then null when contains({text}, '.') then {whole} else {bare} end"
 
 
 def _usual_number(text: str, *, commas: bool, percents: bool) -> str:
     """SQL for a number written in its column's usual way, NaN for the text NaN, and NULL for any other."""
-    # DuckDB would also take 1_000 and +-1.
-    odd = [f"contains({text}, '_')", f"starts_with({text}, '+-')"]
+    # DuckDB would also take 1_000 and +-1. The comparison spares the search all but texts that start with + or a space.
+    odd = [f"contains({text}, '_')", f"{text} < '-' and contains({text}, '+-')"]
     number = text
     if commas:
         odd.append(f"contains({text}, '.')")

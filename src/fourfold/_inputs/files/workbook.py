@@ -9,7 +9,7 @@ from typing import Any
 from fourfold._core.errors import InputError, listed, option, printable, shown, suggestion
 from fourfold._inputs.columns import FileOptions, Wanted
 from fourfold._inputs.files.source import Source
-from fourfold._inputs.files.tables import Grid
+from fourfold._inputs.files.tables import Grid, as_typed
 from fourfold._inputs.files.xlsx import cell_name, refuse_vast_sheets, unsaved_formulas
 from fourfold._inputs.names import MOST_TITLE_ROWS, find_columns, is_header, loosely, no_header
 
@@ -42,11 +42,6 @@ def open_workbook(source: Source, wanted: Sequence[Wanted], options: FileOptions
         return f"cell {cell_name(kept[row], column)}{where}"
 
     return Grid(tops[name][header], [cells[at] for at in kept], place)
-
-
-def as_typed(cell: Any) -> Any:
-    """A workbook stores every number as a float; 7 was typed as 7."""
-    return int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 2**53 else cell
 
 
 def _sheets(source: Source, chosen: str | None) -> dict[str, list[list[Any]]]:
