@@ -11,7 +11,7 @@ from studies import codes, rows_of
 import fourfold as ff
 
 
-@given(st.lists(st.integers(1, 30), min_size=2, max_size=5), st.integers(0, 9))
+@given(st.lists(st.integers(1, 30), min_size=2, max_size=12), st.integers(0, 9))
 def test_classes_end_equal_and_rows_are_used_evenly(sizes, seed):
     truth = np.random.default_rng(seed).permutation(np.repeat(np.arange(len(sizes)), sizes))
     for method, each in ("oversample", max(sizes)), ("undersample", min(sizes)):
@@ -51,6 +51,10 @@ def test_any_ratio(method, ratio, sizes):
 def test_refusals(truth, options, cause):
     with pytest.raises(ff.InputError, match=cause):
         ff.rebalance(truth, **{"method": "oversample"} | options)
+
+
+def test_positions_count_the_rows_that_were_dropped():
+    assert ff.rebalance([None, 1, None, 0, 0], method="oversample", missing="drop").tolist() == [1, 1, 3, 4]
 
 
 def test_the_printed_command_restores_the_population(cli, tmp_path):

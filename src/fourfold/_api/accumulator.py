@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sized
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -18,17 +19,16 @@ from fourfold._core.design import Design
 from fourfold._core.errors import InputError, option, shown
 from fourfold._core.policy import Interval
 from fourfold._inputs import values
-from fourfold._inputs.batches import Batch, ScoreTypes, join
+from fourfold._inputs.batches import SUMS, Batch, ScoreTypes, join
 from fourfold._inputs.classes import name_of
 from fourfold._inputs.columns import MOST_LABELS, Columns, FileOptions, Labels, Numbers, Wanted, too_many
 from fourfold._inputs.polarity import SIDE_OPTIONS
 from fourfold._inputs.sequences import read_sequences
 from fourfold._inputs.state import damaged, read_state, write_state
-from fourfold._inputs.usable import MOST_CASES, DesignColumns, cases_by_code, too_many_cases, usable_rows
+from fourfold._inputs.usable import MOST_CASES, DesignColumns, too_many_cases, usable_rows
 from fourfold._results.context import RowCounts
 
 _LABEL_OPTIONS = (*SIDE_OPTIONS.values(), "labels")
-_SUMS = ("cases", "weights", "squares", "repeats")
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,17 @@ class _Seen:
 
     @classmethod
     def of(cls, role: str | None, batch: Batch | None, dropped: int, incomplete: Iterable[str]) -> "_Seen":
-        seen = cls(role, dropped=dropped, incomplete=frozenset(incomplete))
         if batch is None:
-            return seen
+            return cls(role, dropped=dropped, incomplete=frozenset(incomplete))
 
         def used(codes: Array) -> frozenset[str]:
-            return frozenset(batch.names[code] for code in np.flatnonzero(np.bincount(codes)).tolist())
+            return frozenset(compress(batch.names, np.bincount(codes).tolist()))
 
-        seen = replace(seen, truths=used(batch.truth), cases=batch.design.case_count())
         if role == "score":
-            return replace(seen, types=ScoreTypes.of(batch.output))
-        return replace(seen, predictions=used(batch.output))
+            truths, predictions, types = frozenset(batch.names), frozenset[str](), ScoreTypes.of(batch.output)
+        else:
+            truths, predictions, types = used(batch.truth), used(batch.output), ScoreTypes()
+        return cls(role, truths, predictions, types, batch.design.case_count(), dropped, frozenset(incomplete))
 
     def beside(self, other: "_Seen") -> "_Seen":
         if len({self.role, other.role} - {None}) > 1:
@@ -130,7 +130,7 @@ class Accumulator:
         labels, scores = (columns[:2], []) if score is None else (columns[:1], columns[1:2])
         drop = self._options["missing"] == "drop"
         usable = usable_rows(labels, scores, DesignColumns(*columns[2:]), drop=drop, may_be_empty=True)
-        batch = _batch(usable.labels, usable.scores, usable.design) if usable.design.size else None
+        batch = Batch.of(usable) if usable.design.size else None
         return self._add(_Seen.of(role, batch, usable.dropped, usable.incomplete), [batch] if batch else [])
 
     def merge(self, other: "Accumulator") -> Self:
@@ -197,7 +197,7 @@ class Accumulator:
         if batch is not None:
             header |= {"labels": list(batch.names), "unit": batch.design.unit}
             arrays = {"truth": batch.truth, "output": batch.output}
-            arrays |= {name: each for name in _SUMS if (each := getattr(batch.design, name)) is not None}
+            arrays |= {name: each for name in SUMS if (each := getattr(batch.design, name)) is not None}
         write_state(path, header, arrays)
 
     @classmethod
@@ -212,6 +212,9 @@ class Accumulator:
                 truth, output = arrays.pop("truth"), arrays.pop("output")
                 design = Design(len(truth), unit=float(header["unit"]), **arrays)
                 batch = Batch(tuple(header["labels"]), truth, output, design)
+                codes = [truth] if header["holds"] == "score" else [truth, output]
+                if any(each.dtype.kind != "u" or each.max() >= len(batch.names) for each in codes):
+                    raise damaged(path)
             seen = _Seen.of(header["holds"], batch, header["dropped"], header["incomplete"])
             return loaded._add(seen, [batch] if batch else [])
         except (ValueError, TypeError, LookupError) as error:
@@ -225,17 +228,18 @@ class Accumulator:
         return f"<Accumulator of {wording.plural(self._seen.cases, 'case')}{holds}>"
 
     def _add(self, seen: _Seen, batches: list[Batch]) -> Self:
-        seen = self._seen.beside(seen)
-        if seen.role == "score":
-            self._batches += batches
-        elif batches:
-            self._batches = [join([*self._batches, *batches], None)]
-        self._seen = seen
+        self._seen = self._seen.beside(seen)
+        self._batches += batches
+        # Counts are joined once the new ones outnumber the old, so that a batch costs no more than its own size.
+        if self._seen.role == "predicted" and self._batches:
+            sizes = [each.design.size for each in self._batches]
+            if sum(sizes) >= 2 * sizes[0]:
+                self._whole()
         return self
 
     def _whole(self) -> Batch | None:
         if len(self._batches) > 1:
-            self._batches = [join(self._batches, self._seen.types.common())]
+            self._batches = [join(self._batches, self._seen.types.common() if self._seen.role == "score" else None)]
         return next(iter(self._batches), None)
 
 
@@ -246,19 +250,6 @@ def _wanted(role: str, truth: object = None, output: object = None) -> list[Want
 def _is_empty(column: object) -> bool:
     sized = isinstance(column, Sized) and not isinstance(column, str) and getattr(column, "ndim", 1) > 0
     return sized and not len(column)  # type: ignore[arg-type]
-
-
-def _batch(labels: list[Labels], scores: list[Array], design: Design) -> Batch:
-    """A copy of the usable rows, so that the caller may fill the same arrays again."""
-    names: dict[str, int] = {}
-    columns = []
-    for column in labels:
-        codes = np.zeros(len(column.values), np.uint16)
-        for code in np.flatnonzero(cases_by_code(column, design)).tolist():
-            codes[code] = names.setdefault(name_of(column.values[code]), len(names))
-        columns.append(codes.astype(np.min_scalar_type(len(names))).take(column.codes))
-    sums = {name: each.copy() for name in _SUMS if (each := getattr(design, name)) is not None}
-    return Batch(tuple(names), columns[0], scores[0].copy() if scores else columns[1], replace(design, **sums))
 
 
 def _meaning(name: str, given: object) -> object:

@@ -89,7 +89,8 @@ def _rebalanced(options: Options) -> Rebalanced:
     wanted += [] if data is None else [Wanted("cluster", "keys", SOURCE_ROW, optional=True)]
     column, *source_rows = read(wanted, data, file_options_of(options), tally=False).columns
     assert isinstance(column, Labels)
-    numbers = Numbers("row", np.arange(len(column.codes)), None, str)
+    # A column of numbers keeps the rows from being tallied. Their positions matter only if some may be left out.
+    numbers = Numbers("row", np.arange(len(column.codes)) if drop else column.codes, None, str)
     usable = usable_rows([column], [numbers], DesignColumns(), drop=drop)
     truth = Classes.of(usable.labels[0], usable.design, declared.names)
 
@@ -97,18 +98,22 @@ def _rebalanced(options: Options) -> Rebalanced:
     if declared.sides or any(truth.cases.keys() == set(pair) for pair in PAIRS):
         sides = read_sides(truth, [], declared)
         names = [" or ".join(names_on(side, [truth], sides, declared)) for side in (NEGATIVE, POSITIVE)]
-        classes, positive = truth.coded(sides[0]), names[POSITIVE]
+        class_by_key, positive = sides[0], names[POSITIVE]
     else:
         refuse_case_twins([truth])
         keys = in_order(truth.cases)
-        names, classes = [truth.names[key] for key in keys], truth.coded({key: k for k, key in enumerate(keys)})
+        names, class_by_key = [truth.names[key] for key in keys], {key: k for k, key in enumerate(keys)}
         positive = truth.names[min(keys, key=truth.cases.__getitem__)] if len(keys) == 2 else None
-    sizes = np.bincount(classes, minlength=len(names))
-    if np.count_nonzero(sizes) < 2:
-        only = shown(names[sizes.argmax()])
+    sizes = [0] * len(names)
+    for key, cases in truth.cases.items():
+        sizes[class_by_key[key]] += cases
+    if sum(map(bool, sizes)) < 2:
+        only = shown(names[sizes.index(max(sizes))])
         raise InputError(f"Every row of {shown(column.name)} is {only}: the other class has no rows to rebalance.")
 
     targets = target_sizes(sizes, method, ratio)
-    positions = usable.scores[0][chosen_rows(classes, sizes, targets, seed)]
-    before, after = (dict(zip(names, each.tolist(), strict=True)) for each in (sizes, targets))
+    positions = chosen_rows(truth.coded(class_by_key), sizes, targets, seed)
+    if usable.dropped:
+        positions = usable.scores[0][positions]
+    before, after = (dict(zip(names, each, strict=True)) for each in (sizes, targets))
     return Rebalanced(positions, column.name, before, after, positive, usable.dropped, any(source_rows))

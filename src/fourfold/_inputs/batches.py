@@ -9,8 +9,13 @@ import numpy as np
 from fourfold._core.arrays import Array
 from fourfold._core.design import Design
 from fourfold._core.errors import InputError
-from fourfold._inputs.usable import unit_of
+from fourfold._inputs.classes import name_of
+from fourfold._inputs.codes import code_type
+from fourfold._inputs.usable import Usable, cases_by_code, unit_of
 from fourfold._summaries.tally import tally
+
+SUMS = ("cases", "weights", "squares", "repeats")
+"""The arrays that the design of a batch may have."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,18 @@ class Batch:
     output: Array
     """The same for predicted labels; or scores."""
     design: Design
+
+    @classmethod
+    def of(cls, usable: Usable) -> "Batch":
+        """A copy of the rows, so that the caller may fill the same arrays again."""
+        design, names, columns = usable.design, dict[str, int](), []
+        for column in usable.labels:
+            pairs = zip(column.values, cases_by_code(column, design).tolist(), strict=True)
+            table = [names.setdefault(name_of(label), len(names)) if cases else 0 for label, cases in pairs]
+            columns.append(_recoded(column.codes, table, len(names)))
+        if sums := {name: each.copy() for name in SUMS if (each := getattr(design, name)) is not None}:
+            design = replace(design, **sums)
+        return cls(tuple(names), columns[0], usable.scores[0].copy() if usable.scores else columns[1], design)
 
     def tallied(self) -> "Batch":
         """Of labels: one row for each pair that occurs."""
@@ -45,11 +62,15 @@ class ScoreTypes(NamedTuple):
         return cls(frozenset([scores.dtype]), *ends)
 
     def beside(self, other: "ScoreTypes") -> "ScoreTypes":
+        if self == other:
+            return self
         both = ScoreTypes(self.types | other.types, min(self.least, other.least), max(self.most, other.most))
         both.common()
         return both
 
     def common(self) -> np.dtype[Any]:
+        if len(self.types) == 1:
+            return next(iter(self.types))
         kind: np.dtype[Any] = np.result_type(*sorted(self.types, key=str) or [np.dtype(float)])
         if kind.kind != "f" or max(-self.least, self.most) <= 2**53:
             return kind
@@ -65,15 +86,21 @@ def join(batches: Sequence[Batch], scores: np.dtype[Any] | None) -> Batch:
     """All as one. `scores` is the type for their scores, or None where they have predicted labels."""
     names = tuple(sorted({name for each in batches for name in each.names}))
     code_of = {name: code for code, name in enumerate(names)}
-    narrow = np.uint8 if len(names) <= 256 else np.uint16
     truth, output = [], []
     for each in batches:
-        codes = np.array([code_of[name] for name in each.names], narrow)
-        truth.append(codes.take(each.truth))
-        output.append(codes.take(each.output) if scores is None else each.output)
+        table = [code_of[name] for name in each.names]
+        truth.append(_recoded(each.truth, table, len(names)))
+        output.append(_recoded(each.output, table, len(names)) if scores is None else each.output)
     outputs = np.concatenate(output, dtype=scores, casting="unsafe")
     joined = Batch(names, np.concatenate(truth), outputs, _joined([each.design for each in batches]))
     return joined.tallied() if scores is None else joined
+
+
+def _recoded(codes: Array, table: list[int], size: int) -> Array:
+    """A new array, with `table[code]` for each code. All of those are below `size`."""
+    return (
+        codes.astype(code_type(size)) if table == [*range(len(table))] else np.array(table, code_type(size)).take(codes)
+    )
 
 
 def _joined(designs: Sequence[Design]) -> Design:
