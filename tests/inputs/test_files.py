@@ -104,6 +104,28 @@ def test_censored_values_rank_just_beyond_their_limit(saved):
     assert found == [0.01, math.nextafter(0.01, 0), math.nextafter(5, 6)]
 
 
+@pytest.mark.parametrize("limit", [None, "1kB"])
+def test_a_threshold_where_a_censored_value_may_lie_is_refused(saved, limit):
+    path = saved("y,s\n0,<2\n0,7\n0,<5\n1,50\n1,≥100\n1,>200\n")
+    asked = {"score": "s", "data": path, "censored": "bound", "memory_limit": limit}
+    result = ff.evaluate("y", threshold=5, **asked)
+    assert [(each.counts.tp, each.counts.fp) for each in (result, result.at(100))] == [(3, 1), (2, 0)]
+    with pytest.raises(InputError, match=r"'<5' in 's' \(line 4\) may lie on either side of the threshold 3"):
+        result.at(3)
+    for threshold, direction, text in (101, "higher", "≥100"), (100, "lower", "≥100"), (4.9, "lower", "<5"):
+        with pytest.raises(InputError, match=f"{text}.*either side"):
+            ff.evaluate("y", threshold=threshold, direction=direction, **asked)
+    with pytest.raises(InputError, match=r"'<5'.*only a score"):
+        ff.evaluate("y", weight="s", **asked)
+
+
+def test_each_model_has_its_own_censored_values():
+    scores = {"old": ["<5", "9", "8"], "new": ["2", "9", "1"]}
+    assert ff.compare([0, 1, 0], score=scores, threshold={"old": 6, "new": 2}, censored="bound")
+    with pytest.raises(InputError, match=r"'<5'.*position 0"):
+        ff.compare([0, 1, 0], score=scores, threshold=2, censored="bound")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -1,6 +1,7 @@
 """From a study of scores to the result of each of its models."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from fourfold._analyses.rules import Optimum, Promise, ThresholdRule, threshold_rule
@@ -31,10 +32,11 @@ def of_scores(study: Study, names: Sequence[str], options: Options) -> Built:
             f"Costs apply to a threshold. Give one, or choose it by them with {option('threshold', 'cost')}."
         )
     models = {}
-    for name, scores in rows.outputs.items():
+    for (name, scores), censored in zip(rows.outputs.items(), study.censored, strict=True):
         lower = values.choice("direction", directions.get(name, "higher"), ("higher", "lower")) == "lower"
         rule = threshold_rule(thresholds[name], context.costs) if thresholds else None
         own = of_one(context, "score", name, alone)
+        own = replace(own, censored=censored) if censored else own
         if study.remote is None:
             ranking = Ranking.of_rows(rows.truth, scores, rows.design, lower, paired=not alone)
             result = ScoreResult(own, ranking, rule, by_group and by_group.only(name))

@@ -18,7 +18,7 @@ from fourfold._core.design import Design
 from fourfold._core.errors import InputError, option, shown
 from fourfold._inputs import values
 from fourfold._inputs.classes import Classes
-from fourfold._inputs.columns import Columns, Keys, Kind, Labels, Numbers, Wanted
+from fourfold._inputs.columns import Censored, Columns, Keys, Kind, Labels, Numbers, Wanted
 from fourfold._inputs.groups import find_group, read_groups
 from fourfold._inputs.polarity import Declared
 from fourfold._inputs.read import read
@@ -66,6 +66,8 @@ class Study:
     remote: "Surveyed | None" = None
     """Where the scores are still in an engine. The rows here are then tallies, and `scores` a placeholder."""
     group_columns: Sequence[Labels] = ()
+    censored: Sequence[Sequence[Censored]] = ()
+    """By column of scores."""
 
     def rows(self, truth: Array, outputs: Mapping[str, Array]) -> Rows:
         return Rows(truth, outputs, self.design, self.group, self.group_names)
@@ -106,6 +108,9 @@ def study_of(asked: Asked, wanted: Sequence[Wanted], found: Columns, by_names: S
     labels: list[Labels] = [*by_role["truth"], *by_role["predicted"], *by_role["by"]]
     numbers: list[Numbers] = by_role["score"]
     count, weight, cluster = (next(iter(by_role[role]), None) for role in _DESIGN)
+    for amounts in filter(None, (count, weight)):
+        for text, place, _ in amounts.censored:
+            raise InputError(f"{shown(text)} in {shown(amounts.name)} ({place}) is a limit, which only a score may be.")
     usable = usable_rows(
         labels, numbers, DesignColumns(count, weight, cluster, found.repeats, found.tallied), drop=drop
     )
@@ -128,7 +133,10 @@ def study_of(asked: Asked, wanted: Sequence[Wanted], found: Columns, by_names: S
         files=found.files,
     )
     names = [column.name for column in (*by_role["predicted"], *numbers)]
-    return Study(truth, outputs, usable.scores, names, design, group, group_names, declared, context, found.remote, by)
+    censored = [column.censored for column in numbers]
+    return Study(
+        truth, outputs, usable.scores, names, design, group, group_names, declared, context, found.remote, by, censored
+    )
 
 
 def _conventional(options: Options) -> list[Wanted]:

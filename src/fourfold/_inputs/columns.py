@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from fourfold._core.arrays import Array
 from fourfold._core.design import Design
@@ -31,6 +31,15 @@ class Labels:
     """Where a code first occurs, for a message: "line 7", "cell B202", "position 3". May be slow."""
 
 
+class Censored(NamedTuple):
+    """A laboratory value such as "<5"."""
+
+    text: str
+    place: str
+    ends: tuple[float, float]
+    """The number that stands for it, and the infinity up to which it may really lie."""
+
+
 @dataclass(frozen=True, slots=True)
 class Numbers:
     """A column of scores, weights or counts."""
@@ -42,6 +51,8 @@ class Numbers:
     """True on the rows that are missing, NaN included; None when there is none."""
     place: Callable[[int], str]
     """Where a row is, for a message. May be slow."""
+    censored: Sequence[Censored] = ()
+    """On each side, the one that leaves the most open."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ import numpy as np
 from fourfold._core.arrays import Array, in_blocks
 from fourfold._core.errors import InputError, shown
 from fourfold._inputs.codes import TooMany, all_plain, code_type, encode, encode_objects, number_ids, plain
-from fourfold._inputs.columns import Column, Keys, Labels, Numbers, Wanted, too_many
+from fourfold._inputs.columns import Censored, Column, Keys, Labels, Numbers, Wanted, too_many
 from fourfold._inputs.series import Values
-from fourfold._inputs.text import BadNumber, Commas, are_clean_ids, id_text, parse_numbers
+from fourfold._inputs.text import BadNumber, Commas, are_clean_ids, id_text, parse_numbers, widest_limits
 
 Place = Callable[[int], str]
 _NUMERIC = "biuf"
@@ -66,6 +66,7 @@ def _labels(values: Values, name: str, place: Place) -> Labels:
 
 def _numbers(values: Values, name: str, place: Place, censored: str, commas: Commas) -> Numbers:
     array, missing, dictionary = values
+    limits = []
     if dictionary is None and array.dtype.kind == "O" and missing is None:
         array, missing = _numbers_among_none(array)
     if dictionary is not None or array.dtype.kind not in _NUMERIC:
@@ -75,10 +76,12 @@ def _numbers(values: Values, name: str, place: Place, censored: str, commas: Com
         except BadNumber as error:
             raise error.refusal(name, place(int((codes == distinct.index(error.text)).argmax()))) from None
         array, missing = numbers[codes], absent[codes]
+        for at, end in widest_limits(distinct, numbers) if censored == "bound" else ():
+            limits.append(Censored(distinct[at], place(int((codes == at).argmax())), (float(numbers[at]), end)))
     if array.dtype.kind == "b":
         array = array.view(np.uint8)
     array = np.ascontiguousarray(array, np.float64 if array.itemsize > 8 else None)
-    return Numbers(name, array, _with_nan(array, missing), place)
+    return Numbers(name, array, _with_nan(array, missing), place, limits)
 
 
 def _numbers_among_none(objects: Array) -> tuple[Array, Array | None]:

@@ -115,6 +115,16 @@ def parse_numbers(values: Sequence[object], censored: str, commas: Commas = "unk
     return exact_array(numbers)
 
 
+def widest_limits(values: Sequence[object], numbers: Array) -> list[tuple[int, float]]:
+    """Among parsed values, the highest such as "<5" and the lowest such as ">100": its position, and its open end."""
+    signs = {at: each.strip()[:1].translate(_ASCII_FORMS) for at, each in enumerate(values) if isinstance(each, str)}
+    return [
+        (pick(found, key=numbers.__getitem__), end)
+        for pick, marks, end in ((max, ("<", "≤"), -math.inf), (min, (">", "≥"), math.inf))
+        if (found := [at for at, sign in signs.items() if sign in marks])
+    ]
+
+
 def exact_array(numbers: Sequence[object]) -> tuple[Array, Array]:
     """Python's numbers as 64-bit integers where all are such, else as floats; and where they are None."""
     missing = np.array([each is None for each in numbers], bool)

@@ -1,6 +1,6 @@
 """What a result knows besides its summary: the question that was asked, and of what data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from fourfold._analyses.requirements import Rule
 from fourfold._core.estimate import Note
 from fourfold._core.policy import Policy
+from fourfold._inputs.columns import Censored
 
 
 class RowCounts(NamedTuple):
@@ -42,6 +43,8 @@ class Context:
     columns: Mapping[str, str] = field(default_factory=dict)
     """The columns' names by option: truth, predicted, score, count, weight, cluster, by."""
     files: tuple[Path, ...] = ()
+    censored: Sequence[Censored] = ()
+    """Those of a model's scores. No threshold may lie where they might."""
 
 
 @dataclass(frozen=True)

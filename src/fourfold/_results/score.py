@@ -11,7 +11,7 @@ from fourfold._analyses.rules import Optimum, ThresholdRule, threshold_rule
 from fourfold._analyses.thresholds import Threshold, choose
 from fourfold._core.arrays import Array
 from fourfold._core.document import Document
-from fourfold._core.errors import InputError, option
+from fourfold._core.errors import InputError, option, shown
 from fourfold._core.estimate import Estimate, Note
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
 from fourfold._formulas.metric import Metric
@@ -90,7 +90,15 @@ class ScoreResult(Result):
         return self._cache.fetch(("threshold",), lambda: self._choose(rule))
 
     def _choose(self, rule: ThresholdRule) -> Threshold:
-        return choose(self.ranking, rule, self.context.policy, self.context.prevalence)
+        chosen = choose(self.ranking, rule, self.context.policy, self.context.prevalence)
+        for text, place, ends in self.context.censored:
+            if len(set(reaches(np.array(ends), chosen.value, self.ranking.lower).tolist())) > 1:
+                raise InputError(
+                    f"{shown(text)} in {shown(self.context.columns['score'])} ({place}) may lie on either side of the "
+                    f"threshold {chosen}. Give a {option('threshold')} within the measuring range, or leave such cells "
+                    f"empty and use {option('missing', 'drop')}."
+                )
+        return chosen
 
     @property
     def cut(self) -> BinaryResult | None:

@@ -71,6 +71,7 @@ def read_file(wanted: Sequence[Wanted], data: str | os.PathLike[str], options: F
             found = stream(scan, wanted)
         else:
             found = scan.fetch(tally=tally)
+        found = scan.with_censored(found)
     _refuse_second_header(found)
     for each in found.columns:
         if isinstance(each, Labels):

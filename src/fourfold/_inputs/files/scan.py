@@ -5,13 +5,14 @@ that pass, and is then judged on the whole file.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError
-from fourfold._inputs.columns import Column, Columns, FileOptions, Labels, Wanted
+from fourfold._inputs.columns import Censored, Column, Columns, FileOptions, Labels, Numbers, Wanted
 from fourfold._inputs.files.engine import exact_path, literal
 from fourfold._inputs.files.tables import Streamed
 from fourfold._inputs.files.verdicts import Judge, Surprise, Typed, is_filled
@@ -68,6 +69,19 @@ class Scan:
         )
         columns = [None if at is None else next(made) for at in self.places]
         return Columns(columns, arrays[-1] if tally else None, self.table.source.files)
+
+    def with_censored(self, found: Columns) -> Columns:
+        """The columns, in memory or not, with what the verdicts know of values such as "<5"."""
+        columns = list(found.columns)
+        present = (k for k, at in enumerate(self.places) if at is not None)
+        for k, (_, at), typed in zip(present, self.found, self.typed, strict=True):
+            if isinstance(column := columns[k], Numbers):
+                censored = [Censored(text, self._place_of(text, at), ends) for text, ends in typed.censored]
+                columns[k] = replace(column, censored=censored)
+        return replace(found, columns=columns)
+
+    def _place_of(self, text: object, at: int) -> str:
+        return self.locate(f"c{at}::varchar = {literal(str(text))}", at)
 
     def locate(self, condition: str, column: int) -> str:
         """Where the first row is that meets a condition on the file's columns."""
@@ -149,8 +163,7 @@ class Scan:
             except BadNumber as error:
                 if partial and error.ambiguous:
                     raise
-                place = self.locate(f"c{at}::varchar = {literal(str(error.text))}", at)
-                raise error.refusal(self.table.names[at], place) from None
+                raise error.refusal(self.table.names[at], self._place_of(error.text, at)) from None
 
     def _column(self, wanted: Wanted, at: int, typed: Typed, array: Array) -> Column:
         name = self.table.names[at]

@@ -25,6 +25,7 @@ from fourfold._inputs.text import (
     WHOLE_NUMBER,
     is_missing_text,
     parse_numbers,
+    widest_limits,
 )
 
 # Up to this many labels, comparing with each is faster than looking them up.
@@ -62,6 +63,8 @@ class Typed:
     """For labels, what each code stands for; None is missing."""
     is_text: bool = False
     """Whether the SQL gives texts, as for ids that are no numbers."""
+    censored: Sequence[tuple[str, tuple[float, float]]] = ()
+    """The `text` and `ends` of each `Censored`."""
 
 
 class Judge:
@@ -135,7 +138,8 @@ class Judge:
         verdicts = " ".join("-" if absent else repr(n) for n, absent in zip(numbers.tolist(), missing, strict=True))
         odd = f"try_cast(string_split('{verdicts}', ' ') as {kind}[])[{position}::bigint + 1]"
         rest = f"case when {position} is not null then {odd} {_unless_missing(text)} end"
-        return Typed(f"coalesce({usual}, {rest})::{kind}")
+        censored = [(judged[k][0], (float(numbers[k]), end)) for k, end in widest_limits(texts, numbers)]
+        return Typed(f"coalesce({usual}, {rest})::{kind}", censored=censored)
 
     def _keys(self, wanted: Wanted, at: int, rows: str) -> Typed:
         kind, text = self.table.types[at], f"c{at}::varchar"
