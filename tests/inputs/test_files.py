@@ -264,6 +264,38 @@ def test_copied_rows_stay_as_typed(saved, tmp_path, monkeypatch, ending):
         copy_rows(first, wanted(truth="y"), FileOptions(), [0], ("row", [1]), first)
 
 
+@pytest.mark.parametrize("ending", ["csv", "tsv", "parquet", "jsonl", "xlsx"])
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("y;s\n1,000;1,250\nb;<2,500\nc;3\n", [1.25, math.nextafter(2.5, 0)]),
+        ("y;s\n1,000;1.250\nb;NA\nc;1.000,5\n", [1250, None]),
+        ('y,s\n"1,000","1,250%"\nb,7%\nc,"0,5%"\n', [0.0125, 0.07]),
+        ('{"y": "1,000", "s": "1,250"}\n{"y": "b", "s": 7}\n{"y": "c", "s": "1,000.5"}\n', [1250, 7]),
+    ],
+    ids=["separator", "thousands", "row-left-out", "json"],
+)
+def test_copied_numbers_keep_their_meaning_without_the_sign_that_settled_it(saved, tmp_path, text, numbers, ending):
+    copy_rows(saved(text), wanted(truth="y"), FileOptions(), [0, 1], ("row", [0, 1]), path := tmp_path / f"a.{ending}")
+    assert lists(path, {"censored": "bound"}, **ASKED) == [["1,000", "b"], numbers]
+
+
+def test_a_copy_that_keeps_the_sign_is_as_typed(saved, tmp_path):
+    text = 'y;s;;s\r\na;1,250;"x;y";\r\nb;7;1,250 kg;2,500\r\n'
+    copy_rows(saved(text), wanted(truth="y"), FileOptions(), [0, 1], ("y", [0, 1]), path := tmp_path / "a.csv")
+    assert path.read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet", "jsonl", "xlsx"])
+@pytest.mark.parametrize("kind", [np.float16, np.float32])
+def test_copied_short_floats_still_meet_their_threshold(tmp_path, kind, ending):
+    scores = kind([0.2, 0.7, 0.1, np.nan, 2050])
+    pq.write_table(pa.table({"y": [1, 1, 0, 0, 1], "s": scores}), source := tmp_path / "source")
+    copy_rows(source, wanted(truth="y"), FileOptions(), range(5), ("row", range(5)), path := tmp_path / f"a.{ending}")
+    result = ff.evaluate("y", score="s", data=path, missing="drop")
+    assert [result.at(threshold).counts.tp for threshold in (0.2, 0.7, 2050)] == [3, 2, 1]
+
+
 def test_a_copied_score_is_a_number_with_all_its_digits(saved, tmp_path):
     copy_rows(saved(f"y\n{0.1 + 0.2}\n"), wanted(truth="y"), FileOptions(), [0], ("row", [1]), tmp_path / "a.xlsx")
     assert list(openpyxl.load_workbook(tmp_path / "a.xlsx").active.values) == [("y", "row"), (0.1 + 0.2, 1)]

@@ -2,29 +2,31 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError, shown
 from fourfold._core.output import whole_file
+from fourfold._inputs.codes import plain
 from fourfold._inputs.columns import FileOptions, Wanted
-from fourfold._inputs.files.engine import Engine
+from fourfold._inputs.files.engine import Engine, literal
 from fourfold._inputs.files.opening import open_table
 from fourfold._inputs.files.records import Records
+from fourfold._inputs.files.respelling import DOUBTFUL, Texts, respellings
 from fourfold._inputs.files.scan import Scan
-from fourfold._inputs.files.separated import select_text, write_text
+from fourfold._inputs.files.separated import rows_judged, select_text, write_text
 from fourfold._inputs.files.source import Source
-from fourfold._inputs.files.tables import Grid, Streamed, as_typed
-from fourfold._inputs.files.writing import write_separated, write_sheet, write_typed
-from fourfold._inputs.names import loosely
+from fourfold._inputs.files.tables import INTEGERS, Grid, as_typed
+from fourfold._inputs.files.writing import Output
+from fourfold._inputs.names import find_columns, loosely
 
 _ENDINGS = (".csv", ".tsv", ".parquet", ".jsonl", ".xlsx")
 _MOST_SHEET_ROWS = 1_048_575
+# DuckDB's types that a sheet has too. The others go there as text.
+_SHEET_TYPES = rf"BOOLEAN|DOUBLE|DATE|TIMESTAMP|DECIMAL\([\d,]*\)|{INTEGERS}"
 
 
 def copy_rows(
@@ -33,69 +35,120 @@ def copy_rows(
     options: FileOptions,
     positions: Array,
     extra: tuple[str, Array],
-    output: str | os.PathLike[str],
+    path: str | os.PathLike[str],
 ) -> None:
-    """Writes the data rows at `positions`, in that order, to a file of the type that the ending of `output` names.
+    """Writes the data rows at `positions`, in that order, to a file of the type that the ending of `path` names.
 
     `extra` is one more column, of an integer for each row written. A file that has it already keeps its own.
     """
-    ending = Path(output).suffix.lower()
+    ending = Path(path).suffix.lower()
     if ending not in _ENDINGS:
-        raise InputError(f"Cannot write {shown(os.fspath(output))}. End its name with one of {', '.join(_ENDINGS)}.")
+        raise InputError(f"Cannot write {shown(os.fspath(path))}. End its name with one of {', '.join(_ENDINGS)}.")
     if ending == ".xlsx" and len(positions) > _MOST_SHEET_ROWS:
         raise InputError(f"A sheet holds {_MOST_SHEET_ROWS:,} rows, not {len(positions):,}. Write a .csv file.")
     source = Source.of(data)
-    with whole_file(output, source.files) as draft:
+    with whole_file(path, source.files) as draft:
         table = open_table(source, wanted, options)
         if isinstance(table, Records):
             table.find_names()
-        names = [*table.names, extra[0]]
-        if loosely(extra[0]) in map(loosely, table.names):
-            names.pop()
-        picks = np.asarray(positions).tolist(), np.asarray(extra[1]).tolist()
-        separator = "\t" if ending == ".tsv" else ";" if table.separator == ";" else ","
+        names = table.names if loosely(extra[0]) in map(loosely, table.names) else [*table.names, extra[0]]
+        output = Output(draft, ending, names, "\t" if ending == ".tsv" else ";" if table.separator == ";" else ",")
+        picks = {"n": np.asarray(positions), "extra": np.asarray(extra[1])}
+        places = zip(wanted, find_columns(wanted, table.names), strict=True)
+        classes = {at for each, at in places if each.kind == "labels"}
+        others = [at for at in range(len(table.names)) if at not in classes]
         if isinstance(table, Grid):
-            rows = ([*map(as_typed, table.rows[at]), more][: len(names)] for at, more in zip(*picks, strict=True))
-            if ending == ".xlsx":
-                write_sheet(draft, names, rows, numbers_in_text=source.format(options.encoding) == "text")
-            elif ending in (".csv", ".tsv"):
-                write_separated(draft, separator, chain([names], rows))
-            else:
-                engine = Engine(options.memory_limit)
-                write_text(copy := engine.scratch.file(), rows)
-                columns = [f"c{at}" if at < len(table.names) else f"c{at}::bigint" for at in range(len(names))]
-                write_typed(engine, draft, ending, names, columns, f"({select_text(copy, len(names))})")
+            _copy_cells(table, picks, others, output, options, is_text=source.format(options.encoding) == "text")
         else:
-            _copy_streamed(Scan(table, wanted, options), picks, names, draft, ending, separator)
+            _StreamedCopy(Scan(table, wanted, options), picks, output).write(others)
 
 
-def _copy_streamed(
-    scan: Scan, picks: tuple[list[int], list[int]], names: list[str], draft: Path, ending: str, separator: str
+def _copy_cells(
+    grid: Grid, picks: Mapping[str, Array], others: list[int], output: Output, options: FileOptions, *, is_text: bool
 ) -> None:
-    table: Streamed = scan.table
-    engine = table.engine
-    write_text(listing := engine.scratch.file(), zip(range(len(picks[0])), *picks, strict=True))
-    picked = f"select c0::bigint as turn, c1::bigint as n, c2::bigint as extra from ({select_text(listing, 3)})"
-    columns = [*(f"c{at}" for at in range(len(table.names))), "extra"][: len(names)]
-
-    def number() -> None:
-        rows = f"({table.select('json_extract')})" if isinstance(table, Records) and ending == ".jsonl" else scan.rows()
-        engine.run(f"create or replace temp table numbered as select *, row_number() over () - 1 as n from {rows}")
-
-    table.attempt(number)
-    ordered = f"numbered join ({picked}) using (n) order by turn"
-    if ending in (".parquet", ".jsonl"):
-        write_typed(engine, draft, ending, names, columns, ordered)
-        return
-    kinds = [*table.types, "BIGINT"]
-    kept = r"BOOLEAN|DOUBLE|DATE|TIMESTAMP|DECIMAL\([\d,]*\)|U?(TINY|SMALL|BIG)INT|U?INTEGER"
-    cells = (
-        each if ending == ".xlsx" and re.fullmatch(kept, kind) else f"{each}::varchar"
-        for each, kind in zip(columns, kinds, strict=False)
-    )
-    result = engine.connection.execute(f"select {', '.join(cells)} from {ordered}")
-    rows: Iterator[Sequence[Any]] = (row for batch in iter(lambda: result.fetchmany(10_000), []) for row in batch)
-    if ending == ".xlsx":
-        write_sheet(draft, names, rows, numbers_in_text=True)
+    """`others` are the columns that may hold numbers."""
+    pairs = zip(picks["n"].tolist(), picks["extra"].tolist(), strict=True)
+    rows = [[*map(as_typed, grid.rows[n]), extra][: len(output.names)] for n, extra in pairs]
+    texts = {
+        at: Texts(*({row[at] for row in each if isinstance(row[at], str)} for each in (grid.rows, rows)))
+        for at in others
+    }
+    after = output.commas(rows[: rows_judged(len(output.names))])
+    for at, sure in respellings(texts, grid.commas, after, output.stored).items():
+        for row in rows:
+            row[at] = sure.get(row[at], row[at])
+    if output.ending == ".xlsx":
+        output.write_sheet(rows, numbers_in_text=is_text)
+    elif output.is_separated:
+        output.write_separated(rows)
     else:
-        write_separated(draft, separator, chain([names], rows))
+        engine = Engine(options.memory_limit)
+        write_text(copy := engine.scratch.file(), rows)
+        columns = [f"c{at}" if at < len(grid.names) else f"c{at}::bigint" for at in range(len(output.names))]
+        output.write_query(engine, columns, f"({select_text(copy, len(columns))})")
+
+
+class _StreamedCopy:
+    """Its engine holds the file's rows in order as `source`, and the numbers of those to copy as `picked`."""
+
+    _ROWS = "source join picked on source.rowid = n order by turn"
+
+    def __init__(self, scan: Scan, picks: Mapping[str, Array], output: Output) -> None:
+        self.table, self.engine, self.output = scan.table, scan.engine, output
+        table = self.table
+        # From JSON to JSON, values keep their types.
+        as_json = table.select("json_extract") if isinstance(table, Records) and output.ending == ".jsonl" else ""
+        self.types = ["JSON"] * len(table.types) if as_json else table.types
+        table.attempt(
+            lambda: self.engine.run(f"create or replace temp table source as from ({as_json or 'from ' + scan.rows()})")
+        )
+        self.engine.connection.register("picked", {**picks, "turn": np.arange(len(picks["n"]))})
+
+    def write(self, others: list[int]) -> None:
+        """`others` are the columns that may hold numbers."""
+        output = self.output
+        for at in self.table.halves:
+            # DuckDB writes no float16. As a float32, its 0.2 would be 0.19995, and no longer meet a threshold of 0.2.
+            halves = self.engine.values(f"select distinct c{at}::varchar from source where isfinite(c{at})")
+            self._replace(at, {each: str(plain(np.float16(each))) for each in halves})
+        self._respell([at for at in others if self.types[at] in ("VARCHAR", "JSON")])
+        columns = [*(self._column(at) for at in range(len(self.types))), "extra"][: len(output.names)]
+        if output.ending == ".xlsx":
+            result = self.engine.connection.execute(f"select {', '.join(columns)} from {self._ROWS}")
+            rows = (row for batch in iter(lambda: result.fetchmany(10_000), []) for row in batch)
+            output.write_sheet(rows, numbers_in_text=True)
+        else:
+            output.write_query(self.engine, columns, self._ROWS)
+
+    def _column(self, at: int) -> str:
+        if self.output.ending == ".xlsx" and not re.fullmatch(_SHEET_TYPES, self.types[at]):
+            return f"c{at}::varchar"
+        # Without the text between, a float32 0.7 would be written as 0.699999988079071.
+        return f"c{at}::varchar::double" if (self.output.ending, self.types[at]) == (".jsonl", "FLOAT") else f"c{at}"
+
+    def _text(self, at: int) -> str:
+        return f"(c{at} ->> '$')" if self.types[at] == "JSON" else f"c{at}::varchar"
+
+    def _respell(self, places: list[int]) -> None:
+        texts = {}
+        for at in places:
+            text = self._text(at)
+            doubtful = f"regexp_full_match({text}, {literal(DOUBTFUL)})"
+            if self.engine.rows(f"select 1 from source where {doubtful} limit 1"):
+                # Four digits or more are no group of thousands, so which they are makes no difference.
+                found = self.engine.rows(
+                    f"select max({text}), rowid in (select n from picked) as copied from source"
+                    f" where {text} is not null group by copied, regexp_replace({text}, '[0-9]{{4,}}', '1111', 'g')"
+                )
+                texts[at] = Texts({each for each, _ in found}, [each for each, copied in found if copied])
+        if texts:
+            cells = ", ".join(map(self._text, range(len(self.types))))
+            top = self.engine.rows(f"select {cells} from {self._ROWS} limit {rows_judged(len(self.output.names))}")
+            for at, sure in respellings(texts, self.table.commas, self.output.commas(top), self.output.stored).items():
+                self._replace(at, sure)
+
+    def _replace(self, at: int, texts: Mapping[str, str]) -> None:
+        write_text(listing := self.engine.scratch.file(), texts.items())
+        new = "to_json(new)" if self.types[at] == "JSON" else "new"
+        pairs = f"({select_text(listing, 2)}) as pairs(old, new)"
+        self.engine.run(f"update source set c{at} = {new} from {pairs} where {self._text(at)} = old")

@@ -64,7 +64,7 @@ class _Layout:
 def open_text(source: Source, wanted: Sequence[Wanted], options: FileOptions) -> Grid | Streamed:
     layout = _find_layout(source, wanted, options)
     rows = layout.rows()
-    first = list(islice(rows, max(1, _CELLS_JUDGED // len(layout.names))))
+    first = list(islice(rows, rows_judged(len(layout.names))))
     commas = commas_in((cell for _, fields in first for cell in fields), layout.separator)
     if first and layout.path.stat().st_size >= STREAMED_FROM:
         rows.close()
@@ -72,6 +72,11 @@ def open_text(source: Source, wanted: Sequence[Wanted], options: FileOptions) ->
     first += rows
     lines = [line for line, _ in first]
     return Grid(layout.names, [row for _, row in first], lambda row, _: f"line {lines[row]}", commas, layout.separator)
+
+
+def rows_judged(width: int) -> int:
+    """How many of a file's first rows tell whether it has decimal commas."""
+    return max(1, _CELLS_JUDGED // width)
 
 
 class _LongText(Streamed):

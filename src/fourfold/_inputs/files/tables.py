@@ -11,6 +11,8 @@ from fourfold._inputs.files.source import Source
 from fourfold._inputs.text import Commas
 
 T = TypeVar("T")
+INTEGERS = "U?(TINY|SMALL|BIG)INT|U?INTEGER"
+"""A pattern for DuckDB's integer types of up to 64 bits."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ from fourfold._core.errors import InputError, shown
 from fourfold._inputs.codes import plain
 from fourfold._inputs.columns import MOST_LABELS, FileOptions, Wanted, too_many
 from fourfold._inputs.files.engine import literal
-from fourfold._inputs.files.tables import Streamed
+from fourfold._inputs.files.tables import INTEGERS, Streamed
 from fourfold._inputs.text import (
     ID_WITH_ZEROS,
     MAYBE_THOUSANDS,
@@ -30,7 +30,7 @@ from fourfold._inputs.text import (
 
 # Up to this many labels, comparing with each is faster than looking them up.
 _FEW = 8
-_INTEGERS = re.compile("U?(TINY|SMALL|BIG)INT|U?INTEGER")
+_INTEGERS = re.compile(INTEGERS)
 _FLOATS = ("FLOAT", "DOUBLE")
 # In regular expressions, which are 30 times faster than DuckDB's trim with these characters.
 _SPACES = "".join(c for c in map(chr, range(0x3001)) if c.isspace())
