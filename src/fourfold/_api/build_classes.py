@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fourfold._api.build_scores import by_model, of_scores
+from fourfold._api.build_scores import by_model, is_lower, of_scores
 from fourfold._api.options import Options, declared_of, names_of, refuse_unused
 from fourfold._api.study import Study, named_columns, read_study
 from fourfold._api.two_classes import Built, of_one
@@ -102,17 +102,17 @@ def _built(study: Study, summaries: Mapping[str, ClassPairs], labels: Mapping[st
     )
     ordered = study.declared.labels is not None or are_whole_numbers(labels)
     by_group, alone = None if study.group is None else GroupCodes(study.group_names, study.group), len(summaries) == 1
-    models = {}
+    models, prevalence = {}, options.get("prevalence")
     for name, summary in summaries.items():
         context = of_one(study.context, "score" if study.scores else "predicted", name, alone)
         result = MulticlassResult(context, list(labels.values()), summary, by_group, not alone, ordered)
-        models[name] = result = result.at_prevalence(options.get("prevalence"))
+        models[name] = result = result if prevalence is None else result.at_prevalence(prevalence)
     return Built(replace(study.context, prevalence=result.context.prevalence), models, ClassPairing())
 
 
-def are_whole_numbers(labels: Iterable[Any]) -> bool:
+def are_whole_numbers(keys: Iterable[str]) -> bool:
     """Such classes are in an order without anyone declaring it."""
-    return all(re.fullmatch(r"-?\d+", key_of(label)) for label in labels)
+    return all(key.removeprefix("-").isdecimal() for key in keys)
 
 
 def scores_by_class(given: Any, options: Options) -> ByClass | None:
@@ -165,14 +165,13 @@ def of_class_scores(models: Mapping[str, ByClass], options: Options) -> Built:
     if positive is not None:
         return of_scores(study, list(models) if len(models) > 1 else study.output_names, options)
     codes = truth.coded({key: k for k, key in enumerate(_checked(keys, [truth], study))}).copy()
-    study = detached(study)
+    study, intervals = detached(study), study.context.policy.interval != "none"
     directions, summaries = by_model("direction", options.get("direction"), list(models)), {}
     for at, name in enumerate(models):
         scores = np.stack(study.scores[at * len(keys) : (at + 1) * len(keys)])
-        if values.choice("direction", directions.get(name, "higher"), ("higher", "lower")) == "lower":
-            summaries[name] = replace(ClassScores.of(codes, flipped(scores), study.design), are_probabilities=False)
-        else:
-            summaries[name] = ClassScores.of(codes, scores, study.design)
+        lower = is_lower(directions, name)
+        summary = ClassScores.of(codes, flipped(scores) if lower else scores, study.design, intervals)
+        summaries[name] = replace(summary, are_probabilities=False) if lower else summary
     spelled = names | dict(truth.names) | dict(declared.names)
     return _built(study, summaries, {key: spelled[key] for key in keys}, options)
 
