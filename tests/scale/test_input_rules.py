@@ -98,8 +98,13 @@ def test_labels_of_any_type(agrees):
     agrees({"y": decimals, "s": X, "g": (AT % 3 / 10).astype(np.float32)}, "y", score="s", by="g", metric="auc")
 
 
+@pytest.mark.parametrize("groups", [(AT % 11 / 7).astype(np.float32), AT % 11 / 7e30, [f"it's {k % 11}\\" for k in AT]])
+def test_many_groups_of_any_type(agrees, groups):
+    agrees({"y": Y, "s": X.round(1), "g": groups}, "y", score="s", by="g", metric="auc")
+
+
 def test_ids_as_text_mean_what_they_mean_in_memory(agrees):
-    ids = [(f"{k // 3}", f" {k // 3}.0", f"0{k // 3}")[k % 3] for k in range(ROWS)]
+    ids = [(f"{k // 3}", f" {k // 3}.0\xa0", f"0{k // 3}")[k % 3] for k in range(ROWS)]
     agrees({"y": Y, "p": X > 0.5, "id": ids}, "y", "p", cluster="id")
 
 

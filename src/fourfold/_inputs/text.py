@@ -12,7 +12,10 @@ from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError, option, shown
 
 MISSING_TEXTS = ("", "na", "n/a", "nan", "null", "#n/a")
-# These three are also run by DuckDB, so they keep to the syntax that it shares with Python.
+# These patterns are also run by engines, so they keep to the syntax that all share with Python.
+SPACES = "\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+"""What `str.strip` removes. As a pattern, it is 30 times faster in DuckDB than `trim` with these characters."""
+PADDING = f"^[{SPACES}]+|[{SPACES}]+$"
 WHOLE_NUMBER = " *[+-]?[0-9]+ *"
 MAYBE_THOUSANDS = " *[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}[ %]*"
 ID_WITH_ZEROS = r"^(-?[0-9]+)\.0+$"

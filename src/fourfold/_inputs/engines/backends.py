@@ -9,6 +9,7 @@ import narwhals as nw
 
 from fourfold._core.arrays import Array
 from fourfold._core.errors import InputError, option
+from fourfold._inputs.engines.interrupts import interruptible
 
 Row = Sequence[Any]
 
@@ -57,12 +58,8 @@ class DuckDB(Backend):
         return beside.limit(0).aggregate("count(*)").project(", ".join(lists))
 
     def rows(self, frame: Any) -> Sequence[Row]:
-        try:
+        with interruptible():
             return list(frame.fetchall())
-        except RuntimeError as error:
-            if "interrupted" in str(error).lower():  # DuckDB wraps Ctrl-C in an error of its own.
-                raise KeyboardInterrupt from None
-            raise
 
 
 class _Ibis(Backend):

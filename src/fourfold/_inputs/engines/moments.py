@@ -6,82 +6,63 @@ known, give the offset. A running sum of terms is split likewise, and its offset
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import narwhals as nw
 import numpy as np
 
 from fourfold._core.arrays import Array
-from fourfold._core.errors import InputError
-from fourfold._inputs.engines.table import Frame, number, only_where
-from fourfold._inputs.engines.tallies import Tallier
+from fourfold._inputs.engines.grid import Grid
+from fourfold._inputs.engines.scored import Scored
+from fourfold._inputs.engines.table import Frame, changed, number, only_where
 from fourfold._summaries.moments import Moments
 from fourfold._summaries.ranking import tail_sums
 from fourfold._summaries.remote import Ask, Part, Standing, Terms
-from fourfold._summaries.rows import Rows
 
 # Columns are named for the class: w0 is the weight of the positives and w1 of the negatives, as in `Moments`.
 _CLASSES = (0, 1)
 
 
-def changed() -> InputError:
-    return InputError(
-        "The data gave other rows when it was read again. It is read several times, so it must not change, and a "
-        "query must not draw at random. Save or cache it first, then evaluate again."
-    )
-
-
-@dataclass(frozen=True)
-class Ranked:
-    tallier: Tallier
-    rows: Frame
-    cell_of_score: nw.Expr
-    lower: bool
-    grid: Rows
-    group: Array
-    cell: Array
-    """With `group`, for each row of the grid."""
-
-    def moments(self, wanted: Sequence[tuple[Part, Ask]]) -> dict[tuple[Part, Ask], Moments]:
-        """Each formula is worked out for every part in one query, with that part's own numbers."""
-        parts = list(dict.fromkeys(part for part, _ in wanted))
-        slots: dict[tuple[object, int], dict[Part, Ask]] = {}
-        seen = Counter[tuple[Part, object]]()
-        for part, ask in dict.fromkeys(wanted):
-            slots.setdefault((ask.formula, seen[part, ask.formula]), {})[part] = ask
-            seen[part, ask.formula] += 1
-        asks = [[slot.get(part, next(iter(slot.values()))) for part in parts] for slot in slots.values()]
-        found = _Query(self, parts, asks).moments()
-        return {(part, each[p]): found[k][p] for k, each in enumerate(asks) for p, part in enumerate(parts)}
+def moments_of(scored: Scored, grid: Grid, wanted: Sequence[tuple[Part, Ask]]) -> dict[tuple[Part, Ask], Moments]:
+    """Each formula is worked out for every part in one query, with that part's own numbers."""
+    parts = list(dict.fromkeys(part for part, _ in wanted))
+    slots: dict[tuple[object, int], dict[Part, Ask]] = {}
+    seen = Counter[tuple[Part, object]]()
+    for part, ask in dict.fromkeys(wanted):
+        slots.setdefault((ask.formula, seen[part, ask.formula]), {})[part] = ask
+        seen[part, ask.formula] += 1
+    asks = [[slot.get(part, next(iter(slot.values()))) for part in parts] for slot in slots.values()]
+    found = _Query(scored, grid, parts, asks).moments()
+    return {(part, each[p]): found[k][p] for k, each in enumerate(asks) for p, part in enumerate(parts)}
 
 
 class _Query:
-    def __init__(self, ranked: Ranked, parts: Sequence[Part], asks: Sequence[Sequence[Ask]]) -> None:
+    """Its columns have a weight `w` and a squared weight `q` by class; and by formula and class, as in `u2_0`, a value
+    `u` and any running term `r`."""
+
+    def __init__(self, scored: Scored, grid: Grid, parts: Sequence[Part], asks: Sequence[Sequence[Ask]]) -> None:
         """`asks` has a row for each formula, with an entry for each part."""
-        self.ranked, self.table, self.parts, self.asks = ranked, ranked.tallier.table, parts, asks
+        self.scored, self.grid, self.table, self.parts, self.asks = scored, grid, scored.tallier.table, parts, asks
         self.weighted = any(part.weighted for part in parts)
-        self.clustered = self.table.first("cluster") is not None
         self.totals = np.array([self._cell_totals(part) for part in parts])
         """By part, class and cell."""
         self.filled = np.nonzero(self.totals.any(1))
         # A key that is the same on every row would only cost time.
-        self.part = ["part"] * (ranked.grid.group is not None)
+        self.part = ["part"] * (grid.rows.group is not None)
         self.bucket = [*self.part, "cell"]
+        self.weights = [f"{name}{c}" for name in ("wq" if self.weighted else "w") for c in _CLASSES]
         self.rows = self._rows()
-        self.running: list[str] = []
-        self.values = self._values()
+        self.values, self.running = self._values()
 
     def _cell_totals(self, part: Part) -> Array:
-        ranked, design = self.ranked, self.ranked.grid.design
-        weights = (design.totals() if part.weighted else design.case_counts()) * np.isin(ranked.group, part.groups)
-        cells = int(ranked.cell.max()) + 1
-        return np.array([np.bincount(ranked.cell, weights * (ranked.grid.truth == 1 - c), cells) for c in _CLASSES])
+        rows, cell = self.grid.rows, self.grid.cell
+        weights = (rows.design.totals() if part.weighted else rows.design.case_counts()) * self.grid.within(part.groups)
+        return np.array([np.bincount(cell, weights * (rows.truth == 1 - c)) for c in _CLASSES])
 
     def _rows(self) -> Frame:
-        """Each row once for each part that holds it, with its weight `w` and squared weight `q` under its class."""
-        rows = self.ranked.rows
-        cases = nw.col("cases" if "cases" in self.ranked.tallier.sums else "repeats").cast(nw.Float64)
+        """Each row once for each part that holds it, with its `weights`."""
+        rows = self.scored.frame
+        cases = nw.col("cases" if "cases" in self.scored.tallier.sums else "repeats").cast(nw.Float64)
         sums = {"w": nw.col("weights"), "q": nw.col("squares")} if self.weighted else {"w": cases}
         if self.part:
             pairs = [(group, p, part.weighted) for p, part in enumerate(self.parts) for group in part.groups]
@@ -90,8 +71,7 @@ class _Query:
             if self.weighted:
                 sums = {name: nw.when(nw.col("weighted") == 1).then(e).otherwise(cases) for name, e in sums.items()}
         columns = {f"{name}{c}": only_where(nw.col("truth") == 1 - c, sums[name]) for name in sums for c in _CLASSES}
-        self.weights = list(columns)
-        return rows.select(*self.part, "score", *["cluster"] * self.clustered, **columns)
+        return rows.select(*self.part, "score", *["cluster"] * self.scored.clustered, **columns)
 
     def _by_bucket(self, columns: dict[str, Array]) -> Frame:
         """A table to join, from arrays by part and cell."""
@@ -100,7 +80,7 @@ class _Query:
         return self.table.small({name: keys[name] for name in self.bucket} | values)
 
     def _from_top(self, name: str) -> nw.Expr:
-        return nw.col(name).cum_sum(reverse=not self.ranked.lower).over(*self.bucket, order_by="score")
+        return nw.col(name).cum_sum(reverse=not self.scored.lower).over(*self.bucket, order_by="score")
 
     def _with_numbers(self, scores: Frame) -> tuple[Frame, list[list[nw.Expr]]]:
         """For each formula, its numbers: constants, or with several parts, columns that are joined to the scores."""
@@ -113,12 +93,13 @@ class _Query:
         columns = {"part": np.arange(len(self.parts))} | {name: each[name] for each in given for name in each}
         return scores.join(self.table.small(columns), on="part"), [[*map(nw.col, each)] for each in given]
 
-    def _values(self) -> Frame:
-        """Each distinct score with its values `u`, but for the offsets of running sums."""
+    def _values(self) -> tuple[Frame, list[str]]:
+        """Each distinct score with its values, but for the offsets of running sums; and which values have those."""
         scores, ranks = self.rows, any(each[0].ranked for each in self.asks)
-        if ranks or self.clustered:
+        if ranks or self.scored.clustered:
             scores = scores.group_by(*self.part, "score").agg(nw.col(*self.weights).sum())
-        scores = scores.with_columns(cell=self.ranked.cell_of_score)
+        assert self.grid.cells is not None
+        scores = scores.with_columns(cell=self.grid.cells.of(self.scored.rising))
         if ranks:
             scores = scores.with_columns(**{f"within{c}": self._from_top(f"w{c}") for c in _CLASSES})
             above = {f"above{c}": tail_sums(self.totals[:, c])[:, 1:] for c in _CLASSES}
@@ -134,14 +115,15 @@ class _Query:
                 terms = Terms((ask.formula(risk, 1, *numbers[k]), ask.formula(risk, 0, *numbers[k])))
             own |= {f"{k}_{c}": terms.own[c] for c in _CLASSES}
             running |= {f"{k}_{c}": each for c, each in enumerate(terms.running or ())}
-        self.running = list(running)
         if running:
             # The sum up to a score is the cell's total less the sum above it, and so the order stays the same.
             scores = scores.with_columns(**{f"r{name}": each for name, each in running.items()})
             scores = scores.with_columns(**{f"top{name}": self._from_top(f"r{name}") for name in running})
             own |= {name: own[name] + (nw.col(f"r{name}") - nw.col(f"top{name}")) for name in running}
         values = {f"u{name}": only_where(nw.col(f"w{name[-1]}") > 0, each) for name, each in own.items()}
-        return scores.select(*self.bucket, "score", *self.weights, *(f"r{name}" for name in running), **values)
+        return scores.select(*self.bucket, "score", *self.weights, *(f"r{name}" for name in running), **values), [
+            *running
+        ]
 
     def moments(self) -> list[list[Moments]]:
         """By formula and part."""
@@ -157,18 +139,15 @@ class _Query:
             raise changed()
         shifts = {name: np.cumsum(sums[f"r{name}"], 1) for name in self.running}
         found = []
-        with np.errstate(invalid="ignore"):
-            for name in names:
-                shift, w, q, qu = (
-                    shifts.get(name, 0),
-                    sums[f"w{name[-1]}"],
-                    sums[square + name[-1]],
-                    sums[f"{square}u{name}"],
-                )
-                moved = sums[f"uu{name}"] + shift * (2 * qu + shift * q) if name in shifts else sums[f"uu{name}"]
-                found.append([each.sum(1) for each in (w, sums[f"wu{name}"] + shift * w, q, qu + shift * q, moved)])
+        for name in names:
+            c, shift = name[-1], shifts.get(name, 0)
+            w, q = sums[f"w{c}"], sums[square + c]
+            wu, qu, uu = (sums[f"{each}u{name}"] for each in ("w", square, "u"))
+            with np.errstate(invalid="ignore"):
+                moved = uu + shift * (2 * qu + shift * q) if name in shifts else uu
+                found.append([each.sum(1) for each in (w, wu + shift * w, q, qu + shift * q, moved)])
         by_class = np.reshape(found, (len(self.asks), 2, 5, -1)).transpose(0, 3, 1, 2)
-        units, products = self._clusters(names, shifts) if self.clustered else self._cases()
+        units, products = self._clusters(names, shifts) if self.scored.clustered else self._cases()
         return [
             [
                 Moments(
@@ -180,9 +159,9 @@ class _Query:
         ]
 
     def _cases(self) -> tuple[Array, None]:
-        grid = self.ranked.grid
-        counts = (grid.design.case_counts() * np.isin(self.ranked.group, part.groups) for part in self.parts)
-        cases = np.array([np.bincount(grid.truth, each, 2)[::-1] for each in counts])
+        rows = self.grid.rows
+        counts = (rows.design.case_counts() * self.grid.within(part.groups) for part in self.parts)
+        cases = np.array([np.bincount(rows.truth, each, 2)[::-1] for each in counts])
         return np.column_stack([cases, cases.sum(1)]), None
 
     def _clusters(self, names: Sequence[str], shifts: dict[str, Array]) -> tuple[Array, Array]:

@@ -76,12 +76,9 @@ def _gap(field: Field) -> str:
 
 def _refuse_ids(table: Table, labels: Sequence[Field]) -> None:
     """The first rows betray an id column before the engine spends its memory on it."""
-    head = table.frame.head(_PROBED_ROWS)
-    sizes = table.fetch(head.select(each.column.n_unique() for each in labels))
+    head = table.fetch(table.frame.select(each.key for each in labels).head(_PROBED_ROWS).unique())
     for each in labels:
-        if (sizes[each.key][0] or 0) > MOST_LABELS + 1:
-            examples = table.fetch(head.select(each.key).drop_nulls().head(64))[each.key]
-            raise too_many(each.wanted.role, each.name, [*map(each.label, examples)])
+        _distinct(each, head[each.key])
 
 
 def _distinct(field: Field, values: Sequence[Any]) -> list[Any]:

@@ -15,7 +15,7 @@ from fourfold._inputs.codes import plain
 from fourfold._inputs.columns import Wanted
 from fourfold._inputs.engines.backends import Backend, backend_of
 from fourfold._inputs.names import find_columns
-from fourfold._inputs.text import ID_WITH_ZEROS
+from fourfold._inputs.text import ID_WITH_ZEROS, PADDING
 
 Frame = nw.LazyFrame[Any]
 Fetched = dict[str, Sequence[Any]]
@@ -41,6 +41,17 @@ class Field:
     @property
     def column(self) -> nw.Expr:
         return nw.col(self.key)
+
+    @property
+    def precision(self) -> type[np.floating[Any]] | None:
+        """NumPy's type for its numbers; None unless they can have fractions."""
+        return (
+            _float_type(self.dtype)
+            if self.dtype.is_float()
+            else np.float64
+            if getattr(self.dtype, "scale", 0)
+            else None
+        )
 
 
 @dataclass(frozen=True)
@@ -71,7 +82,7 @@ class Table:
                 fields.append(None)
                 continue
             key, dtype = next(types)
-            label = partial(_float_label, np.dtype(str(dtype).lower()).type) if dtype.is_float() else plain
+            label = partial(_float_label, _float_type(dtype)) if dtype.is_float() else plain
             fields.append(Field(each, name, key, dtype, label, lambda _: _NO_ORDER))
         return cls(frame.select(_cleaned(each).alias(each.key) for each in fields if each), backend, fields)
 
@@ -92,6 +103,13 @@ class Table:
         wide = {name: each.astype(float if each.dtype.kind == "f" else np.int64) for name, each in columns.items()}
         frame: Frame = nw.from_native(self.backend.table(self.frame.to_native(), wide))
         return frame
+
+
+def changed() -> InputError:
+    return InputError(
+        "The data gave other rows when it was read again. It is read several times, so it must not change, and a "
+        "query must not draw at random. Save or cache it first, then evaluate again."
+    )
 
 
 def _cleaned(field: Field) -> nw.Expr:
@@ -118,8 +136,12 @@ def _cleaned(field: Field) -> nw.Expr:
     text = column if dtype == nw.String else column.cast(nw.String)
     if kind == "labels":
         return text
-    text = text.str.strip_chars()
+    text = text.str.replace_all(PADDING, "")
     return nw.when(text.str.contains(ID_WITH_ZEROS)).then(text.str.replace_all(r"\.0+$", "")).otherwise(text)
+
+
+def _float_type(dtype: nw.dtypes.DType) -> type[np.floating[Any]]:
+    return np.dtype(str(dtype).lower()).type
 
 
 def _float_label(precision: type[np.floating[Any]], value: float | None) -> object:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from fourfold._core.arrays import Array
 from fourfold._core.errors import printable
+from fourfold._inputs.engines.interrupts import interruptible
 from fourfold._inputs.files.memory import bytes_allowed
 from fourfold._inputs.files.source import Scratch
 
@@ -76,13 +77,8 @@ class Engine:
         if report:
             watcher.start()
         try:
-            yield
-        except RuntimeError as error:
-            # DuckDB wraps Ctrl-C in an error of its own.
-            if "interrupted" in str(error).lower():
-                self.connection.interrupt()
-                raise KeyboardInterrupt from None
-            raise
+            with interruptible(self.connection.interrupt):
+                yield
         finally:
             done.set()
             if report:

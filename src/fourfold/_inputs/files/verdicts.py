@@ -22,6 +22,8 @@ from fourfold._inputs.text import (
     ID_WITH_ZEROS,
     MAYBE_THOUSANDS,
     MISSING_TEXTS,
+    PADDING,
+    SPACES,
     WHOLE_NUMBER,
     is_missing_text,
     parse_numbers,
@@ -32,8 +34,6 @@ from fourfold._inputs.text import (
 _FEW = 8
 _INTEGERS = re.compile(INTEGERS)
 _FLOATS = ("FLOAT", "DOUBLE")
-# In regular expressions, which are 30 times faster than DuckDB's trim with these characters.
-_SPACES = "".join(c for c in map(chr, range(0x3001)) if c.isspace())
 _NAMES = count()
 
 
@@ -159,11 +159,11 @@ class Judge:
 
 def is_filled(text: str) -> str:
     """SQL for whether a text has more than spaces."""
-    return f"regexp_matches({text}, '[^{_SPACES}]')"
+    return f"regexp_matches({text}, '[^{SPACES}]')"
 
 
 def _is_missing(text: str) -> str:
-    return f"regexp_full_match({text}, '[{_SPACES}]*({'|'.join(MISSING_TEXTS)})[{_SPACES}]*', 'i')"
+    return f"regexp_full_match({text}, '[{SPACES}]*({'|'.join(MISSING_TEXTS)})[{SPACES}]*', 'i')"
 
 
 def _unless_missing(text: str) -> str:
@@ -172,7 +172,7 @@ def _unless_missing(text: str) -> str:
 
 def _id(text: str) -> str:
     """What `id_text` is for one value."""
-    bare = f"regexp_replace({text}, '^[{_SPACES}]+|[{_SPACES}]+$', '', 'g')"
+    bare = f"regexp_replace({text}, '{PADDING}', '', 'g')"
     whole = f"regexp_replace({bare}, '{ID_WITH_ZEROS}', '\\1')"
     return f"case when {_is_missing(text)} then null when contains({text}, '.') then {whole} else {bare} end"
 
