@@ -15,8 +15,8 @@ from fourfold._core.arrays import Array
 from fourfold._inputs.engines.grid import Grid
 from fourfold._inputs.engines.scored import Scored
 from fourfold._inputs.engines.table import Frame, changed, number, only_where
+from fourfold._summaries.ladder import tail_sums
 from fourfold._summaries.moments import Moments
-from fourfold._summaries.ranking import tail_sums
 from fourfold._summaries.remote import Ask, Part, Standing, Terms
 
 # Columns are named for the class: w0 is the weight of the positives and w1 of the negatives, as in `Moments`.
