@@ -76,7 +76,7 @@ def _gap(field: Field) -> str:
 
 def _refuse_ids(table: Table, labels: Sequence[Field]) -> None:
     """The first rows betray an id column before the engine spends its memory on it."""
-    head = table.fetch(table.frame.select(each.key for each in labels).head(_PROBED_ROWS).unique())
+    head = table.fetch(table.frame.head(_PROBED_ROWS).group_by(each.key for each in labels).agg(nw.len()))
     for each in labels:
         _distinct(each, head[each.key])
 
