@@ -23,7 +23,8 @@ from inputs.reading import as_list, columns, lists, wanted
 import fourfold as ff
 from fourfold._core.errors import InputError
 from fourfold._inputs.columns import FileOptions
-from fourfold._inputs.files import Source, copy_rows, open_table, scan, separated
+from fourfold._inputs.files import Source, open_table, scan, separated
+from fourfold._inputs.files.copying import copy_rows
 from fourfold._inputs.read import read
 
 CLEAN = "y,s\nyes,0.9\nno,0.4\nno,1\n"
@@ -85,6 +86,7 @@ def test_text_as_people_save_it(saved, content):
         (["5%", "5"], "percent"),
         (["1", "1_000"], "'1_000'.*line 3"),
         (["0.5", "+-1"], "not a number"),
+        (["0.5", " +-1"], "not a number"),
         (["0.5", "0.5", ">0.99"], "'>0.99'.*line 4.*censored"),
     ],
 )
@@ -100,6 +102,28 @@ def test_numbers_in_text(saved, texts, numbers):
 def test_censored_values_rank_just_beyond_their_limit(saved):
     (found,) = lists(saved("y;s\na;0,01\na;<0,01\na;> 5\n"), {"censored": "bound"}, score="s")
     assert found == [0.01, math.nextafter(0.01, 0), math.nextafter(5, 6)]
+
+
+@pytest.mark.parametrize("limit", [None, "1kB"])
+def test_a_threshold_where_a_censored_value_may_lie_is_refused(saved, limit):
+    path = saved("y,s\n0,<2\n0,7\n0,<5\n1,50\n1,≥100\n1,>200\n")
+    asked = {"score": "s", "data": path, "censored": "bound", "memory_limit": limit}
+    result = ff.evaluate("y", threshold=5, **asked)
+    assert [(each.counts.tp, each.counts.fp) for each in (result, result.at(100))] == [(3, 1), (2, 0)]
+    with pytest.raises(InputError, match=r"'<5' in 's' \(line 4\) may lie on either side of the threshold 3"):
+        result.at(3)
+    for threshold, direction, text in (101, "higher", "≥100"), (100, "lower", "≥100"), (4.9, "lower", "<5"):
+        with pytest.raises(InputError, match=f"{text}.*either side"):
+            ff.evaluate("y", threshold=threshold, direction=direction, **asked)
+    with pytest.raises(InputError, match=r"'<5'.*only a score"):
+        ff.evaluate("y", weight="s", **asked)
+
+
+def test_each_model_has_its_own_censored_values():
+    scores = {"old": ["<5", "9", "8"], "new": ["2", "9", "1"]}
+    assert ff.compare([0, 1, 0], score=scores, threshold={"old": 6, "new": 2}, censored="bound")
+    with pytest.raises(InputError, match=r"'<5'.*position 0"):
+        ff.compare([0, 1, 0], score=scores, threshold=2, censored="bound")
 
 
 @pytest.mark.parametrize(
@@ -141,6 +165,15 @@ def test_places_are_physical_lines_and_ids_are_cleaned(saved):
     labels, ids = columns(path, truth="y", cluster="id")
     assert (as_list(labels), as_list(ids)) == (["a", None, "b", "b"], [0, None, 0, 1])
     assert [labels.place(labels.codes[1]), ids.place(3)] == ["line 7", "line 9"]
+
+
+def test_late_surprises_of_every_kind_in_one_file(saved):
+    path = saved("y,s,id,note\n是,1,7,\n,,,\n否,2,8,\n,,,seen\n是,0.5,\u2003p 1\xa0,\n\xa0,,,\n是,1,p 1,\n是,1, N/a,\n")
+    assert lists(path, **ASKED, cluster="id") == [
+        ["是", "否", None, "是", "是", "是"],
+        [1, 2, None, 0.5, 1, 1],
+        [0, 1, None, 2, 2, None],
+    ]
 
 
 def test_labels_alone_may_be_tallied(saved):
@@ -229,6 +262,38 @@ def test_copied_rows_stay_as_typed(saved, tmp_path, monkeypatch, ending):
     assert lists(second, truth="code", score="row") == [["=1+1", "00123"], [2, 1]]
     with pytest.raises(InputError, match="over the input"):
         copy_rows(first, wanted(truth="y"), FileOptions(), [0], ("row", [1]), first)
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "parquet", "jsonl", "xlsx"])
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("y;s\n1,000;1,250\nb;<2,500\nc;3\n", [1.25, math.nextafter(2.5, 0)]),
+        ("y;s\n1,000;1.250\nb;NA\nc;1.000,5\n", [1250, None]),
+        ('y,s\n"1,000","1,250%"\nb,7%\nc,"0,5%"\n', [0.0125, 0.07]),
+        ('{"y": "1,000", "s": "1,250"}\n{"y": "b", "s": 7}\n{"y": "c", "s": "1,000.5"}\n', [1250, 7]),
+    ],
+    ids=["separator", "thousands", "row-left-out", "json"],
+)
+def test_copied_numbers_keep_their_meaning_without_the_sign_that_settled_it(saved, tmp_path, text, numbers, ending):
+    copy_rows(saved(text), wanted(truth="y"), FileOptions(), [0, 1], ("row", [0, 1]), path := tmp_path / f"a.{ending}")
+    assert lists(path, {"censored": "bound"}, **ASKED) == [["1,000", "b"], numbers]
+
+
+def test_a_copy_that_keeps_the_sign_is_as_typed(saved, tmp_path):
+    text = 'y;s;;s\r\na;1,250;"x;y";\r\nb;7;1,250 kg;2,500\r\n'
+    copy_rows(saved(text), wanted(truth="y"), FileOptions(), [0, 1], ("y", [0, 1]), path := tmp_path / "a.csv")
+    assert path.read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet", "jsonl", "xlsx"])
+@pytest.mark.parametrize("kind", [np.float16, np.float32])
+def test_copied_short_floats_still_meet_their_threshold(tmp_path, kind, ending):
+    scores = kind([0.2, 0.7, 0.1, np.nan, 2050])
+    pq.write_table(pa.table({"y": [1, 1, 0, 0, 1], "s": scores}), source := tmp_path / "source")
+    copy_rows(source, wanted(truth="y"), FileOptions(), range(5), ("row", range(5)), path := tmp_path / f"a.{ending}")
+    result = ff.evaluate("y", score="s", data=path, missing="drop")
+    assert [result.at(threshold).counts.tp for threshold in (0.2, 0.7, 2050)] == [3, 2, 1]
 
 
 def test_a_copied_score_is_a_number_with_all_its_digits(saved, tmp_path):

@@ -64,7 +64,7 @@ class _Layout:
 def open_text(source: Source, wanted: Sequence[Wanted], options: FileOptions) -> Grid | Streamed:
     layout = _find_layout(source, wanted, options)
     rows = layout.rows()
-    first = list(islice(rows, max(1, _CELLS_JUDGED // len(layout.names))))
+    first = list(islice(rows, rows_judged(len(layout.names))))
     commas = commas_in((cell for _, fields in first for cell in fields), layout.separator)
     if first and layout.path.stat().st_size >= STREAMED_FROM:
         rows.close()
@@ -72,6 +72,11 @@ def open_text(source: Source, wanted: Sequence[Wanted], options: FileOptions) ->
     first += rows
     lines = [line for line, _ in first]
     return Grid(layout.names, [row for _, row in first], lambda row, _: f"line {lines[row]}", commas, layout.separator)
+
+
+def rows_judged(width: int) -> int:
+    """How many of a file's first rows tell whether it has decimal commas."""
+    return max(1, _CELLS_JUDGED // width)
 
 
 class _LongText(Streamed):
@@ -114,7 +119,8 @@ class _LongText(Streamed):
 def select_text(path: Path, width: int, separator: str = "", skip: int = 0, *, header: bool = False) -> str:
     """A query for a file's fields as text. Without a separator, it is a file that `write_text` made."""
     columns = ", ".join(f"c{at}: 'VARCHAR'" for at in range(width))
-    dialect = f"delim = {literal(separator)}, max_line_size = {LONGEST_LINE}"
+    # The usual buffers are four times as large, which doubles the memory and saves no time.
+    dialect = f"delim = {literal(separator)}, max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE}"
     if not separator:
         dialect = f"delim = ',', new_line = '\\n', max_line_size = {4 * LONGEST_LINE}"
     return (

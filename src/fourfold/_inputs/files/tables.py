@@ -11,6 +11,8 @@ from fourfold._inputs.files.source import Source
 from fourfold._inputs.text import Commas
 
 T = TypeVar("T")
+INTEGERS = "U?(TINY|SMALL|BIG)INT|U?INTEGER"
+"""A pattern for DuckDB's integer types of up to 64 bits."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,11 @@ class Grid:
     """Where a row and column are, for a message."""
     commas: Commas = "unknown"
     separator: str = ","
+
+
+def as_typed(cell: Any) -> Any:
+    """A workbook stores every number as a float; 7 was typed as 7."""
+    return int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 2**53 else cell
 
 
 class Streamed(ABC):
