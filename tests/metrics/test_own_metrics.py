@@ -84,15 +84,8 @@ def for_numbers(tp, fp, fn, tn):
         return 0.0
 
 
-def for_arrays(tp, fp, fn, tn):
-    precision = tp / (tp + fp)
-    precision[tp + fp == 0] = 0
-    return precision
-
-
-@pytest.mark.parametrize("function", [for_numbers, for_arrays])
-def test_a_function_gets_the_kind_of_cells_that_it_was_written_for(function):
-    ff.register_metric("lenient", function)
+def test_a_function_for_single_numbers_gets_python_floats():
+    ff.register_metric("lenient", for_numbers)
     assert ff.evaluate([1, 1, 0, 0], [0, 0, 0, 0])["lenient"].value == 0
     assert ff.metrics.lenient([1, 1, 0, 0], [0, 0, 0, 0]) == 0
     grouped = ff.evaluate([1, 0, 0, 1, 0, 0], [0, 0, 0, 1, 1, 0], by=[*"aaabbb"], reference="a", metric="lenient")

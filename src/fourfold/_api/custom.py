@@ -142,12 +142,6 @@ def _on_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
     def one_by_one(**cells: Any) -> Any:
         return np.vectorize(of_one, [float])(*(cells[name] for name in CELLS))
 
-    def at_once(**cells: Any) -> Any:
-        """It was tried on arrays, so it gets arrays of one shape, also for a single table."""
-        shape = np.broadcast(*cells.values()).shape
-        arrays = {name: np.full(shape or 1, cell) for name, cell in cells.items()}
-        return np.reshape(function(**arrays), shape)[()]
-
     cells = dict(zip(CELLS, _TABLES, strict=True))
     try:
         with np.errstate(all="ignore"):
@@ -155,7 +149,7 @@ def _on_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
         fits = np.shape(together) == apart.shape and np.allclose(together[:2], apart[:2], equal_nan=True)
     except (ArithmeticError, ValueError, TypeError):
         fits = False
-    return at_once if fits else one_by_one
+    return function if fits else one_by_one
 
 
 def _tried(metric: TableMetric) -> Any:
