@@ -18,7 +18,7 @@ from fourfold._formulas.linear import (
     moments_of,
     need_both_classes,
 )
-from fourfold._summaries.grid import coarse, grid_of
+from fourfold._summaries.grid import coarse_sides, grid_of
 from fourfold._summaries.ranking import Ranking, Side
 from fourfold._summaries.remote import Ask, RemoteRanking
 
@@ -142,7 +142,7 @@ def _lines(ranking: Ranking, prevalence: float | None, free: int) -> Iterator[tu
     if rows >= _START_ON_GRID_FROM:
         grid = grid_of(ranking, 4000)
         with suppress(UndefinedError):
-            line, lever = _fit([coarse(side, grid) for side in ranking.sides], scales, line, free)
+            line, lever = _fit(coarse_sides(ranking, grid), scales, line, free)
             if rows >= _TRY_THE_GRID_FROM and line[1] > 0:
                 yield line, lever
     line, lever = _fit(list(ranking.sides), scales, line, free)

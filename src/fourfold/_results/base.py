@@ -13,7 +13,6 @@ import numpy as np
 from fourfold._analyses import notes
 from fourfold._analyses.requirements import Check, Rule, judge, of_all
 from fourfold._core.cache import Cache
-from fourfold._core.document import Document
 from fourfold._core.errors import InputError, option, shown
 from fourfold._core.estimate import Difference, Estimate, Note
 from fourfold._core.scalars import single
@@ -24,6 +23,7 @@ from fourfold._results.context import Context, RowCounts, View
 from fourfold._results.entries import Record, difference_record
 
 if TYPE_CHECKING:
+    from fourfold._core.document import Document
     from fourfold._results.documents.explanation import Explanation
     from fourfold._results.groups import Groups
 
@@ -65,7 +65,7 @@ class Result(ABC):
         """The number of cases in each actual class, by what a sentence calls that class."""
 
     @abstractmethod
-    def document(self, view: View | None = None) -> Document:
+    def document(self, view: View | None = None) -> "Document":
         """The result as tables and text, for any output format to draw."""
 
     primary_names: ClassVar[tuple[str, ...]]

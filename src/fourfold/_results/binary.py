@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from fourfold._analyses import curves, notes
 from fourfold._analyses.population import Frequencies
 from fourfold._core.arrays import Array
 from fourfold._core.cache import Cache
-from fourfold._core.document import Document
 from fourfold._core.errors import InputError, option
 from fourfold._core.estimate import Estimate, Note
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
@@ -37,6 +36,9 @@ from fourfold._results.entries import Record, entries, labels_entry, summary_ent
 from fourfold._results.groups import Groups
 from fourfold._summaries.labels import LabelSummary
 from fourfold._summaries.table import NEGATIVES, POSITIVES, Tables
+
+if TYPE_CHECKING:
+    from fourfold._core.document import Document
 
 _PREVALENCES = (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 
@@ -251,7 +253,7 @@ class BinaryResult(Result):
     def _grouping(self) -> Groups | None:
         return self.by_group and TableGroups(self, self.by_group)
 
-    def document(self, view: View | None = None) -> Document:
+    def document(self, view: View | None = None) -> "Document":
         from fourfold._results.documents.binary import binary_document
 
         return binary_document(self, view or View())

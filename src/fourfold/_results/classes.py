@@ -5,7 +5,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from fourfold._analyses import notes
 from fourfold._core import wording
 from fourfold._core.arrays import Array
 from fourfold._core.cache import Cache
-from fourfold._core.document import Document
 from fourfold._core.errors import InputError, listed, shown, suggestion
 from fourfold._core.estimate import Difference, Estimate, Note
 from fourfold._formulas.averages import AVERAGES
@@ -31,6 +30,9 @@ from fourfold._results.groups import Groups
 from fourfold._summaries.classes import ClassRows
 from fourfold._summaries.labels import LabelSummary
 from fourfold._summaries.table import FN, FP, TP, Tables
+
+if TYPE_CHECKING:
+    from fourfold._core.document import Document
 
 OF_ONE_CLASS = re.compile(r"([^\[]+)\[(.+)\]\s*", re.DOTALL)
 
@@ -246,7 +248,7 @@ class ClassesResult(Result):
             found += [{"class": label, "metric": name, **asdict(estimate)} for name, estimate in each.metrics.items()]
         return found
 
-    def document(self, view: View | None = None) -> Document:
+    def document(self, view: View | None = None) -> "Document":
         from fourfold._results.documents.classes import classes_document
 
         return classes_document(self, view or View())

@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from fourfold._analyses import notes
 from fourfold._analyses.requirements import Check, Rule, judge, of_all
 from fourfold._analyses.verdicts import Flip, PairVerdict, verdict_on, winner
-from fourfold._core.document import Document
 from fourfold._core.errors import InputError, listed, option, shown, suggestion
 from fourfold._core.estimate import Difference, Estimate, Note
 from fourfold._core.scalars import single
@@ -24,6 +23,9 @@ from fourfold._results.context import Context, View
 from fourfold._results.entries import Record, difference_record
 from fourfold._results.groups import Groups
 from fourfold._results.pairing import Pairing
+
+if TYPE_CHECKING:
+    from fourfold._core.document import Document
 
 # What a model's own result passes on to the comparison.
 _SHARED_NOTES = ("threshold-from-same-data", "auc-below-half")
@@ -276,7 +278,7 @@ class Comparison(Result):
         grouping = self._first.grouping
         return ComparisonGroups(self, grouping.names) if grouping is not None and self.pairing.paired else None
 
-    def document(self, view: View | None = None) -> Document:
+    def document(self, view: View | None = None) -> "Document":
         from fourfold._results.documents.comparison import comparison_document
 
         return comparison_document(self, view or View())

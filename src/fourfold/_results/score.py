@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from fourfold._analyses import curves, notes
 from fourfold._analyses.rules import Optimum, ThresholdRule, threshold_rule
 from fourfold._analyses.thresholds import Threshold, choose
 from fourfold._core.arrays import Array
-from fourfold._core.document import Document
 from fourfold._core.errors import InputError, option, shown
 from fourfold._core.estimate import Estimate, Note
 from fourfold._formulas.cells import TABLE_METRICS, TableMetric
@@ -28,6 +27,9 @@ from fourfold._summaries.grid import grid_of, remainder
 from fourfold._summaries.labels import LabelSummary
 from fourfold._summaries.ranking import Ranking, reaches
 from fourfold._summaries.rows import GroupedRows, Rows
+
+if TYPE_CHECKING:
+    from fourfold._core.document import Document
 
 _NEEDS_PROBABILITIES = "it is for probabilities: every score must be from 0 to 1, with higher meaning positive."
 _NEEDS_THRESHOLD = "a score has it only at a threshold. Give one with {}."
@@ -258,7 +260,7 @@ class ScoreResult(Result):
     def _grouping(self) -> Groups | None:
         return None if self.by_group is None else ScoreGroups(self, self.by_group)
 
-    def document(self, view: View | None = None) -> Document:
+    def document(self, view: View | None = None) -> "Document":
         from fourfold._results.documents.score import score_document
 
         return score_document(self, view or View())

@@ -46,7 +46,7 @@ def draws(keys: Sequence[Key], design: Design, resamples: int, seed: int) -> Ite
         yield from in_parallel(draw, starts[first : first + 2], 4 * batch * len(copies))
 
 
-def _dealt(design: Design, random: np.random.Generator) -> Design:
+def _dealt(design: Design, random: "np.random.Generator") -> Design:
     """The design with clusters numbered from 0, and dealt into hands if there are too many."""
     if design.cluster is None:
         cluster, clusters = np.arange(design.size), design.size
@@ -73,7 +73,7 @@ def _spreader(unit: Array, units: int, codes: Array, size: int, totals: Array) -
 
 
 @quietly
-def _with_uneven_weights(times: Array, summed: Design, random: np.random.Generator) -> Array:
+def _with_uneven_weights(times: Array, summed: Design, random: "np.random.Generator") -> Array:
     """A cell keeps only the mean and variance of its weights, so their sum is drawn from the gamma with those."""
     spread = summed.square_totals() * summed.case_counts() / summed.totals() ** 2 - 1
     uneven = spread > 1e-9

@@ -55,9 +55,9 @@ def ladder_of(totals: Array, cases: float) -> Ladder:
     return Ladder(hits, tp[..., :-1], fp[..., :-1], fp[..., 1:], tp[..., :1], fp[..., :1], cases)
 
 
-def coarse(side: Side, grid: Array) -> Side:
+def _coarse(side: Side, grid: Array) -> Side:
     """The class with one row for each filled step of the grid, at the step's middle score. Clusters are dropped."""
-    starts = np.unique(side.scores.searchsorted(grid))
+    starts = distinct(side.scores.searchsorted(grid))
     starts = starts[starts < len(side.scores)]
     if not len(starts):
         return side
@@ -70,12 +70,14 @@ def coarse(side: Side, grid: Array) -> Side:
     return Side(side.scores[starts + lengths // 2], sums)
 
 
+def coarse_sides(ranking: Ranking, grid: Array) -> list[Side]:
+    return ranking.cache.fetch(("coarse", grid.tobytes()), lambda: [_coarse(side, grid) for side in ranking.sides])
+
+
 def remainder(whole: Ranking, part: Ranking, grid: Array) -> Ranking:
     """The whole without some of its rows, on the grid, as weights alone: enough for values, not for intervals."""
     sides = []
-    for side, taken in zip(
-        whole.cache.fetch("coarse", lambda: [coarse(s, grid) for s in whole.sides]), part.sides, strict=True
-    ):
+    for side, taken in zip(coarse_sides(whole, grid), part.sides, strict=True):
         steps, unit = steps_of(side, grid), taken.design.unit / side.design.unit
         cases = side.design.case_counts() - np.bincount(steps_of(taken, grid), taken.design.cases, len(grid))[steps]
         weights = (

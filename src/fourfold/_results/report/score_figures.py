@@ -21,7 +21,7 @@ from fourfold._results.quoted import QuotedResult
 from fourfold._results.report import subjects
 from fourfold._results.report.thinning import cells_at, round_scores, thinned
 from fourfold._results.score import ScoreResult
-from fourfold._summaries.grid import coarse, grid_of
+from fourfold._summaries.grid import coarse_sides, grid_of
 from fourfold._summaries.ranking import Ranking
 
 _FPR = TABLE_METRICS["fpr"]
@@ -195,7 +195,7 @@ def _on_grid(estimates: ScoreEstimates) -> ScoreEstimates:
     grid = _cuts(ranking)
     if grid is None:
         return estimates
-    positives, negatives = (coarse(side, grid) for side in ranking.sides)
+    positives, negatives = coarse_sides(ranking, grid)
     tallies = Ranking(positives, negatives)
     # On the rows' own grid, the tallies fall into the same bins as the rows would.
     tallies.cache.update({key: kept for key, kept in ranking.cache.items() if kept is grid})
