@@ -8,6 +8,8 @@ import os
 import sys
 import tempfile
 import threading
+from datetime import date, datetime
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
@@ -176,6 +178,13 @@ def test_late_surprises_of_every_kind_in_one_file(saved):
     ]
 
 
+def test_later_rows_bear_on_numbers_that_may_have_thousands(saved):
+    with pytest.raises(InputError, match=r"'1\.250' in 's' \(line 2\) is ambiguous"):
+        lists(saved("y;s\na;1.250\nb;950\n"), **ASKED)
+    assert lists(saved("y;s\na;2.000,5\nb;1.250\n"), score="s") == [[2000.5, 1250]]
+    assert lists(saved('y,s\na,"2.000,5"\nb,1.250\n'), score="s") == [[2000.5, 1250]]
+
+
 def test_labels_alone_may_be_tallied(saved):
     found = read(wanted(truth="y", predicted="p"), saved("y,p\n" + "a,b\n" * 3 + ",\nc,NA\n"), FileOptions())
     repeats = np.ones(4, int) if found.repeats is None else found.repeats
@@ -278,6 +287,40 @@ def test_copied_rows_stay_as_typed(saved, tmp_path, monkeypatch, ending):
 def test_copied_numbers_keep_their_meaning_without_the_sign_that_settled_it(saved, tmp_path, text, numbers, ending):
     copy_rows(saved(text), wanted(truth="y"), FileOptions(), [0, 1], ("row", [0, 1]), path := tmp_path / f"a.{ending}")
     assert lists(path, {"censored": "bound"}, **ASKED) == [["1,000", "b"], numbers]
+
+
+@pytest.mark.parametrize("ending", ["tsv", "parquet", "jsonl", "xlsx"])
+def test_a_copy_does_not_settle_what_the_source_left_in_doubt(saved, tmp_path, ending):
+    source, path = saved("y;s\na;1.250\nb;950\n"), tmp_path / f"a.{ending}"
+    with pytest.raises(InputError, match=r"'1\.250' in 's' is ambiguous.* as 1\.25,"):
+        copy_rows(source, wanted(truth="y"), FileOptions(), [0, 1], ("y", [0, 1]), path)
+    assert not path.exists()
+    copy_rows(source, wanted(truth="y"), FileOptions(), [0, 1], ("y", [0, 1]), path := tmp_path / "a.csv")
+    assert path.read_text() == source.read_text()
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet", "jsonl", "xlsx"])
+@pytest.mark.parametrize(("text", "number"), [("1.000,5", 1000.5), ("≤0,01", 0.01), ("1.000.000", 1e6)])
+def test_a_sheets_numbers_keep_their_meaning_beside_typed_ones(tmp_path, text, number, ending):
+    pd.DataFrame({"y": ["a", "b"], "s": [1.125, text]}).to_excel(source := tmp_path / "source.xlsx", index=False)
+    copy_rows(source, wanted(truth="y"), FileOptions(), [0, 1], ("row", [0, 1]), path := tmp_path / f"a.{ending}")
+    assert lists(path, {"censored": "bound"}, score="s") == [[1.125, number]]
+
+
+def test_decimals_and_early_dates_in_a_sheet(tmp_path):
+    table = {
+        "y": pa.array(map(Decimal, ["1.25", "0", "0.123456789012345678"]), pa.decimal128(38, 18)),
+        "id": pa.array(map(Decimal, [7, 0, 1234567890123456]), pa.decimal128(20, 0)),
+        "born": [date(1899, 5, 1), date(1, 1, 1), date(1900, 3, 1)],
+        "seen": [datetime(1900, 1, 1), datetime(1850, 1, 1, 3), datetime(2020, 1, 1, 3)],
+    }
+    pq.write_table(pa.table(table), source := tmp_path / "source")
+    copy_rows(source, wanted(truth="y"), FileOptions(), range(3), ("y", range(3)), path := tmp_path / "a.xlsx")
+    assert list(openpyxl.load_workbook(path).active.values)[1:] == [
+        (1.25, 7, "1899-05-01", "1900-01-01 00:00:00"),
+        (0, 0, "0001-01-01", "1850-01-01 03:00:00"),
+        ("0.123456789012345678", "1234567890123456", datetime(1900, 3, 1), datetime(2020, 1, 1, 3)),
+    ]
 
 
 def test_a_copy_that_keeps_the_sign_is_as_typed(saved, tmp_path):

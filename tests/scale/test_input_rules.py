@@ -44,6 +44,13 @@ def test_scores_rank_and_meet_a_threshold_in_their_own_type(agrees, score, thres
     agrees({"y": Y, "s": score}, "y", score="s", threshold=threshold, metric="auc,ap,sensitivity")
 
 
+@pytest.mark.parametrize("engine", ["polars", "duckdb", "ibis", "parquet"])
+def test_unsigned_numbers_beyond_the_signed_ones(agrees):
+    high = np.uint64(2**63) + RANKS.astype(np.uint64)
+    table = {"y": Y, "s": high, "g": np.uint64(2**63) + high % 2, "id": AT // 2}
+    agrees(table, "y", score="s", threshold=2**63 + 5001, by="g", cluster="id", metric="sensitivity")
+
+
 def test_a_threshold_asked_later_meets_float32_too(on_engine):
     table = pl.DataFrame({"y": Y, "s": np.where(AT % 500, X, 0.7).astype(np.float32), "id": AT // 2})
     found = ff.evaluate("y", score="s", cluster="id", metric="auc", **on_engine(table))

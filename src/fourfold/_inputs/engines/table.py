@@ -45,13 +45,9 @@ class Field:
     @property
     def precision(self) -> type[np.floating[Any]] | None:
         """NumPy's type for its numbers; None unless they can have fractions."""
-        return (
-            _float_type(self.dtype)
-            if self.dtype.is_float()
-            else np.float64
-            if getattr(self.dtype, "scale", 0)
-            else None
-        )
+        if self.dtype.is_float():
+            return _float_type(self.dtype)
+        return np.float64 if getattr(self.dtype, "scale", 0) else None
 
 
 @dataclass(frozen=True)
@@ -154,6 +150,9 @@ def number(value: float) -> nw.Expr:
 
 
 def literal(value: object) -> nw.Expr:
+    if isinstance(value, int) and 2**63 <= value < 2**64:
+        # Ibis takes every whole number for a signed one.
+        return nw.lit(value, nw.UInt64)
     return number(value) if isinstance(value, float) else nw.lit(value)  # type: ignore[arg-type]
 
 

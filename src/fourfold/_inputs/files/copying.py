@@ -15,7 +15,7 @@ from fourfold._inputs.columns import FileOptions, Wanted
 from fourfold._inputs.files.engine import Engine, literal
 from fourfold._inputs.files.opening import open_table
 from fourfold._inputs.files.records import Records
-from fourfold._inputs.files.respelling import DOUBTFUL, Texts, respellings
+from fourfold._inputs.files.respelling import DOUBTFUL, Cell, Cells, respellings
 from fourfold._inputs.files.scan import Scan
 from fourfold._inputs.files.separated import rows_judged, select_text, write_text
 from fourfold._inputs.files.source import Source
@@ -69,12 +69,14 @@ def _copy_cells(
     """`others` are the columns that may hold numbers."""
     pairs = zip(picks["n"].tolist(), picks["extra"].tolist(), strict=True)
     rows = [[*map(as_typed, grid.rows[n]), extra][: len(output.names)] for n, extra in pairs]
-    texts = {
-        at: Texts(*({row[at] for row in each if isinstance(row[at], str)} for each in (grid.rows, rows)))
+    cells = {
+        at: Cells(
+            grid.names[at], *({row[at] for row in each if isinstance(row[at], Cell)} for each in (grid.rows, rows))
+        )
         for at in others
     }
     after = output.commas(rows[: rows_judged(len(output.names))])
-    for at, sure in respellings(texts, grid.commas, after, output.stored).items():
+    for at, sure in respellings(cells, grid.commas, after, output.stored).items():
         for row in rows:
             row[at] = sure.get(row[at], row[at])
     if output.ending == ".xlsx":
@@ -140,14 +142,15 @@ class _StreamedCopy:
                     f"select max({text}), rowid in (select n from picked) as copied from source"
                     f" where {text} is not null group by copied, regexp_replace({text}, '[0-9]{{4,}}', '1111', 'g')"
                 )
-                texts[at] = Texts({each for each, _ in found}, [each for each, copied in found if copied])
+                copied = [each for each, is_copied in found if is_copied]
+                texts[at] = Cells(self.table.names[at], {each for each, _ in found}, copied)
         if texts:
             cells = ", ".join(map(self._text, range(len(self.types))))
             top = self.engine.rows(f"select {cells} from {self._ROWS} limit {rows_judged(len(self.output.names))}")
             for at, sure in respellings(texts, self.table.commas, self.output.commas(top), self.output.stored).items():
                 self._replace(at, sure)
 
-    def _replace(self, at: int, texts: Mapping[str, str]) -> None:
+    def _replace(self, at: int, texts: Mapping[Cell, str]) -> None:
         write_text(listing := self.engine.scratch.file(), texts.items())
         new = "to_json(new)" if self.types[at] == "JSON" else "new"
         pairs = f"({select_text(listing, 2)}) as pairs(old, new)"

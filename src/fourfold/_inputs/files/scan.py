@@ -152,7 +152,7 @@ class Scan:
             self._survey("head", partial=True)
         except BadNumber:
             return Surprise.VALUE
-        return None
+        return None if all(typed.is_settled for typed in self.typed) else Surprise.VALUE
 
     def _survey(self, rows: str, *, only_labels: bool = False, partial: bool = False) -> None:
         known, self.typed = self.typed, []

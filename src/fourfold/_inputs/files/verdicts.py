@@ -65,6 +65,8 @@ class Typed:
     """Whether the SQL gives texts, as for ids that are no numbers."""
     censored: Sequence[tuple[str, tuple[float, float]]] = ()
     """The `text` and `ends` of each `Censored`."""
+    is_settled: bool = True
+    """Whether other rows can change the verdict only by values at which the SQL stops."""
 
 
 class Judge:
@@ -139,7 +141,15 @@ class Judge:
         odd = f"try_cast(string_split('{verdicts}', ' ') as {kind}[])[{position}::bigint + 1]"
         rest = f"case when {position} is not null then {odd} {_unless_missing(text)} end"
         censored = [(judged[k][0], (float(numbers[k]), end)) for k, end in widest_limits(texts, numbers)]
-        return Typed(f"coalesce({usual}, {rest})::{kind}", censored=censored)
+        settled = kind != "double" or self._has_decimals([x for x, _ in judged], "," if commas else ".")
+        return Typed(f"coalesce({usual}, {rest})::{kind}", censored=censored, is_settled=settled)
+
+    def _has_decimals(self, texts: list[str], mark: str) -> bool:
+        """Whether 1.234 or 1,234, with the column's usual mark, has decimals whatever usual numbers follow."""
+        if any(("," if mark == "." else ".") in text for text in texts):
+            return False
+        sure = any(text.count(mark) == 1 and not re.fullmatch(f"[^0-9.,]*{MAYBE_THOUSANDS}", text) for text in texts)
+        return sure or (mark, self.table.commas) == (".", "unknown")
 
     def _keys(self, wanted: Wanted, at: int, rows: str) -> Typed:
         kind, text = self.table.types[at], f"c{at}::varchar"

@@ -16,6 +16,8 @@ from fourfold._inputs.files.engine import Engine, first_line, identifier, litera
 from fourfold._inputs.text import Commas, commas_in
 
 Rows = Iterable[Sequence[Any]]
+# A sheet has no dates before 1900, and programs disagree about those before its 29 February, a day that never was.
+_FIRST_DAY = date(1900, 3, 1).toordinal()
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,9 @@ class Output:
         cells = (str(cell) for row in top for cell in row)
         return commas_in(cells, self.separator) if self.is_separated else "unknown"
 
-    def stored(self, text: str) -> object:
-        """What a reader will find in the place of a text."""
-        return float(text) if self.ending == ".xlsx" and _survives_as_number(text) else text
+    def stored(self, cell: str | float) -> str | float:
+        """What a reader will find in the place of a cell."""
+        return float(cell) if self.ending == ".xlsx" and _survives_as_number(str(cell)) else str(cell)
 
     def write_query(self, engine: Engine, columns: list[str], rows: str) -> None:
         """Any format but a sheet, from SQL for each column and for the rows."""
@@ -80,9 +82,9 @@ class Output:
             def write(row: int, column: int, cell: Any) -> Any:
                 if isinstance(cell, bool):
                     return sheet.write_boolean(row, column, cell)
-                if isinstance(cell, date | time | timedelta):
+                if isinstance(cell, time | timedelta) or (isinstance(cell, date) and cell.toordinal() >= _FIRST_DAY):
                     return sheet.write_datetime(row, column, cell, dates.get(type(cell), moment))
-                text = str(cell)
+                text = _decimal_text(cell) if isinstance(cell, Decimal) else str(cell)
                 if row and (numbers_in_text or isinstance(cell, int | float | Decimal)) and _survives_as_number(text):
                     return sheet.write_number(row, column, _Exact(text))
                 # write_string never makes a formula or a link.
@@ -102,6 +104,12 @@ def _survives_as_number(text: str) -> bool:
         return False
     value = float(text)
     return text in (repr(value), f"{value:.15g}")
+
+
+def _decimal_text(number: Decimal) -> str:
+    """Without the zeros that only fill its column's scale, if a float holds it."""
+    short, full = repr(float(number)), f"{number:f}"
+    return short if Decimal(short) == number and "." in full else full
 
 
 class _Exact(float):
