@@ -1,3 +1,4 @@
+import bz2
 import csv
 import gc
 import gzip
@@ -185,6 +186,16 @@ def test_later_rows_bear_on_numbers_that_may_have_thousands(saved):
     assert lists(saved('y,s\na,"2.000,5"\nb,1.250\n'), score="s") == [[2000.5, 1250]]
 
 
+def test_long_integers_stay_exact_beside_thousands(saved):
+    text = f"y;s\na;1.234.567\nb;1.250\nc;{2**53 + 1}\nd;{2**64 - 1}\n"
+    assert lists(saved(text), score="s") == [[1234567, 1250, 2**53 + 1, 2**64 - 1]]
+
+
+@pytest.mark.parametrize("level", [1, 9])
+def test_bzip2_of_any_level(saved, level):
+    assert lists(saved(bz2.compress(CLEAN.encode(), level)), **ASKED) == EXPECTED
+
+
 def test_labels_alone_may_be_tallied(saved):
     found = read(wanted(truth="y", predicted="p"), saved("y,p\n" + "a,b\n" * 3 + ",\nc,NA\n"), FileOptions())
     repeats = np.ones(4, int) if found.repeats is None else found.repeats
@@ -305,6 +316,12 @@ def test_a_sheets_numbers_keep_their_meaning_beside_typed_ones(tmp_path, text, n
     pd.DataFrame({"y": ["a", "b"], "s": [1.125, text]}).to_excel(source := tmp_path / "source.xlsx", index=False)
     copy_rows(source, wanted(truth="y"), FileOptions(), [0, 1], ("row", [0, 1]), path := tmp_path / f"a.{ending}")
     assert lists(path, {"censored": "bound"}, score="s") == [[1.125, number]]
+
+
+@pytest.mark.parametrize("ending", ["parquet", "jsonl"])
+def test_no_column_takes_the_name_of_another_in_a_copy(saved, tmp_path, ending):
+    with pytest.raises(InputError, match="'S' and 's' differ only in letter case"):
+        copy_rows(saved("y,S,s\na,1,2\n"), wanted(truth="y"), FileOptions(), [0], ("y", [0]), tmp_path / f"a.{ending}")
 
 
 def test_decimals_and_early_dates_in_a_sheet(tmp_path):

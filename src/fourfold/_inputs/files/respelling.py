@@ -44,7 +44,7 @@ def respellings(
             cell = min(typed)
             raise InputError(
                 f"{shown(meant.text)} in {shown(name)} {meant.why} The new file would have {shown(cell)} as"
-                f" {found[cell]:g}, with no sign of that doubt, so correct the source or keep its format."
+                f" {found[cell]:g}, with no sign of that doubt."
             )
     # All columns or none, since a sure spelling in one bears on how the others are read.
     return {at: _sure(*each) for at, each in sure.items()} if misread else {}

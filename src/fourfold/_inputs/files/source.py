@@ -20,7 +20,7 @@ from fourfold._core.errors import InputError, option, printable, shown
 
 Format = Literal["parquet", "workbook", "json", "text"]
 _STANDARD_INPUT: weakref.WeakKeyDictionary[object, "Source"] = weakref.WeakKeyDictionary()
-_PACKED = {b"\x1f\x8b": "gzip", b"BZh91AY&SY": "bz2", b"\xfd7zXZ\x00": "lzma"}
+_PACKED = {b"\x1f\x8b": "gzip", b"BZh[1-9]1AY&SY": "bz2", b"\xfd7zXZ\x00": "lzma"}
 
 
 class Scratch:
@@ -132,7 +132,7 @@ class Source(os.PathLike[str]):
     def _unpack(self) -> None:
         start = self.start(10)
         for magic, module in _PACKED.items():
-            if start.startswith(magic):
+            if re.match(magic, start):
                 try:
                     with importlib.import_module(module).open(self.path) as packed:
                         self._keep(packed)

@@ -134,7 +134,9 @@ class Judge:
             if all(v is None or v == float(number) for (_, v), number in zip(judged, numbers, strict=True)):
                 break
         kind = {"i": "bigint", "u": "ubigint", "f": "double"}[numbers.dtype.kind]
-        if kind != "double" and usual != "null::double":
+        if usual == "null::double":
+            usual = f"null::{kind}"
+        elif kind != "double":
             usual = f"case when regexp_full_match({text}, '{WHOLE_NUMBER}') then try_cast({text} as {kind}) end"
         position = self._positions(text, "select x from judged order by x")
         verdicts = " ".join("-" if absent else repr(n) for n, absent in zip(numbers.tolist(), missing, strict=True))

@@ -28,6 +28,17 @@ class Output:
     names: list[str]
     separator: str
 
+    def __post_init__(self) -> None:
+        if self.ending in (".parquet", ".jsonl"):
+            # DuckDB would rename the second, whose name would then find the first.
+            first: dict[bytes, str] = {}
+            for name in self.names:
+                if (twin := first.setdefault(name.encode().lower(), name)) != name:
+                    raise InputError(
+                        f"The columns {shown(twin)} and {shown(name)} differ only in letter case, and cannot both be"
+                        f" written to a {self.ending} file. Rename one, or write a .csv file."
+                    )
+
     @property
     def is_separated(self) -> bool:
         return self.ending in (".csv", ".tsv")
