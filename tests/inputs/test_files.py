@@ -186,6 +186,16 @@ def test_later_rows_bear_on_numbers_that_may_have_thousands(saved):
     assert lists(saved('y,s\na,"2.000,5"\nb,1.250\n'), score="s") == [[2000.5, 1250]]
 
 
+@pytest.mark.parametrize("ending", [None, "csv", "parquet", "jsonl", "xlsx"])
+@pytest.mark.parametrize(("text", "number"), [("1.000,5", 1000.5), ("≤0,01", 0.01), ("1.000.000", 1e6)])
+def test_a_json_number_has_no_thousands(tmp_path, text, number, ending):
+    scores = [1.125, text, 7, None, 1.5e30, True]
+    (path := tmp_path / "source").write_text(json.dumps([{"y": "a", "s": each} for each in scores]))
+    if ending:
+        copy_rows(path, wanted(truth="y"), FileOptions(), range(6), ("y", range(6)), path := tmp_path / f"a.{ending}")
+    assert lists(path, {"censored": "bound"}, score="s") == [[1.125, number, 7, None, 1.5e30, 1]]
+
+
 def test_long_integers_stay_exact_beside_thousands(saved):
     text = f"y;s\na;1.234.567\nb;1.250\nc;{2**53 + 1}\nd;{2**64 - 1}\n"
     assert lists(saved(text), score="s") == [[1234567, 1250, 2**53 + 1, 2**64 - 1]]

@@ -14,7 +14,7 @@ from fourfold._inputs.codes import plain
 from fourfold._inputs.columns import FileOptions, Wanted
 from fourfold._inputs.files.engine import Engine, literal
 from fourfold._inputs.files.opening import open_table
-from fourfold._inputs.files.records import Records
+from fourfold._inputs.files.records import Records, sure_text
 from fourfold._inputs.files.respelling import DOUBTFUL, Cell, Cells, respellings
 from fourfold._inputs.files.scan import Scan
 from fourfold._inputs.files.separated import rows_judged, select_text, write_text
@@ -98,8 +98,9 @@ class _StreamedCopy:
     def __init__(self, scan: Scan, picks: Mapping[str, Array], output: Output) -> None:
         self.table, self.engine, self.output = scan.table, scan.engine, output
         table = self.table
-        # From JSON to JSON, values keep their types.
-        as_json = table.select("json_extract") if isinstance(table, Records) and output.ending == ".jsonl" else ""
+        # JSON's values keep their types, which tell the number 1.250 from the text.
+        as_json = table.extract(range(len(table.names))) if isinstance(table, Records) else ""
+        self._mixed: set[int] = set()
         self.types = ["JSON"] * len(table.types) if as_json else table.types
         table.attempt(
             lambda: self.engine.run(f"create or replace temp table source as from ({as_json or 'from ' + scan.rows()})")
@@ -113,6 +114,7 @@ class _StreamedCopy:
             # DuckDB writes no float16. As a float32, its 0.2 would be 0.19995, and no longer meet a threshold of 0.2.
             halves = self.engine.values(f"select distinct c{at}::varchar from source where isfinite(c{at})")
             self._replace(at, {each: str(plain(np.float16(each))) for each in halves})
+        self._mixed = {at for at in others if isinstance(self.table, Records) and self._has_typed_numbers(at)}
         self._respell([at for at in others if self.types[at] in ("VARCHAR", "JSON")])
         columns = [*(self._column(at) for at in range(len(self.types))), "extra"][: len(output.names)]
         if output.ending == ".xlsx":
@@ -122,13 +124,22 @@ class _StreamedCopy:
         else:
             output.write_query(self.engine, columns, self._ROWS)
 
+    def _has_typed_numbers(self, at: int) -> bool:
+        """Whether a column of JSON has texts such as "0,5", which bear on how a 1.125 beside them is read."""
+        typed = literal('"[^0-9]*[0-9][0-9 .,]*[.,][0-9]+[^0-9]*"')
+        return bool(self.engine.rows(f"select 1 from source where regexp_full_match(c{at}::varchar, {typed}) limit 1"))
+
     def _column(self, at: int) -> str:
+        if isinstance(self.table, Records) and self.output.ending != ".jsonl":
+            return self._text(at)
         if self.output.ending == ".xlsx" and not re.fullmatch(_SHEET_TYPES, self.types[at]):
             return f"c{at}::varchar"
         # Without the text between, a float32 0.7 would be written as 0.699999988079071.
         return f"c{at}::varchar::double" if (self.output.ending, self.types[at]) == (".jsonl", "FLOAT") else f"c{at}"
 
     def _text(self, at: int) -> str:
+        if at in self._mixed:
+            return f"({sure_text(f'c{at}')})"
         return f"(c{at} ->> '$')" if self.types[at] == "JSON" else f"c{at}::varchar"
 
     def _respell(self, places: list[int]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from fourfold._core.errors import InputError, shown
@@ -10,7 +10,7 @@ from fourfold._inputs.columns import FileOptions, Wanted
 from fourfold._inputs.files.engine import exact_path, literal
 from fourfold._inputs.files.source import Source
 from fourfold._inputs.files.tables import Streamed
-from fourfold._inputs.names import is_header
+from fourfold._inputs.names import find_columns, is_header
 
 _RECORDS_SAMPLED = 1000
 
@@ -18,6 +18,7 @@ _RECORDS_SAMPLED = 1000
 class Records(Streamed):
     def __init__(self, source: Source, wanted: Sequence[Wanted], options: FileOptions) -> None:
         super().__init__(source, options.memory_limit)
+        self._wanted = wanted
         self._path = source.in_utf8(options.encoding, without_mark=True)
         with self._path.open(encoding="utf-8", newline="") as file:
             start = file.read(1 << 20).lstrip()
@@ -51,9 +52,19 @@ class Records(Streamed):
         self.names = [key for key, _ in dict.fromkeys(numbered)]
         self.types = ["VARCHAR"] * len(self.names)
 
-    def select(self, extract: str = "json_extract_string") -> str:
+    def select(self) -> str:
+        places = [*zip(self._wanted, find_columns(self._wanted, self.names), strict=True)]
+        numbers = {at for _, at in places if at is not None} - {at for each, at in places if each.kind != "numbers"}
+        columns = (f"{sure_text(f'c{at}')} as c{at}" if at in numbers else f"c{at}" for at in range(len(self.names)))
+        return f"select {', '.join(columns)} from ({self.extract(numbers)})"
+
+    def extract(self, as_json: Collection[int]) -> str:
+        """A query for some columns as JSON, and for the others as text."""
         pointers = (literal("/" + name.replace("~", "~0").replace("/", "~1")) for name in self.names)
-        columns = ", ".join(f"{extract}(json, {pointer}) as c{at}" for at, pointer in enumerate(pointers))
+        columns = ", ".join(
+            f"{'json_extract' if at in as_json else 'json_extract_string'}(json, {pointer}) as c{at}"
+            for at, pointer in enumerate(pointers)
+        )
         return f"select {columns} from {self._scan}"
 
     def place(self, row: int, column: int) -> str:
@@ -77,3 +88,12 @@ class Records(Streamed):
     def _lines(self) -> Iterator[tuple[int, str]]:
         with self._path.open(encoding="utf-8", errors="replace", newline="\n") as file:
             yield from ((number, line) for number, line in enumerate(file, 1) if line.strip())
+
+
+def sure_text(value: str) -> str:
+    """SQL for a JSON value as text. The number 1.125 becomes 1.1250, which no other cell can turn into thousands."""
+    raw = f"{value}::varchar"
+    return (
+        f"case when {raw} < '-' or {raw} >= ':' then {value} ->> '$'"
+        f" when {raw} like '%.___' and not contains({raw}, 'e') then {raw} || '0' else {raw} end"
+    )
