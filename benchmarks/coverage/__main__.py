@@ -25,6 +25,7 @@ PARTS = {
         differences.BY_GROUP,
         differences.EQUAL_MODELS,
         classes.CLASSES,
+        classes.PAIRED_CLASSES,
     )
 }
 

@@ -8,15 +8,15 @@ import fourfold as ff
 from fourfold._summaries.table import cell_of
 
 from . import scores, tables
-from .measuring import BOOTSTRAP, DEFAULT, RESAMPLES, WALD, Part, Z
+from .measuring import BOOTSTRAP, DEFAULT, WALD, Part
 from .population import DESIGNS, Model, scenarios, true_value
 
 LABELS = {
-    f"Paired difference: {title}": tables.METRICS[title]
+    scores.PAIRED + title: tables.METRICS[title]
     for title in ("Sensitivity", "Accuracy", "Precision", "F1", "MCC", "LR+", "Odds ratio")
 }
-SCORES = {f"Paired difference: {title}": name for title, name in scores.LINEAR.items()}
-RANKS = {f"Paired difference: {title}": scores.DRAWN[title] for title in list(scores.DRAWN)[:3]}
+SCORES = [scores.PAIRED + title for title in scores.LINEAR]
+RANKS = [scores.PAIRED + title for title in scores.DRAWN]
 GROUPS = {
     "Group against the rest: Sensitivity": "sensitivity",
     "Group against the rest: ROC AUC": "roc_auc",
@@ -52,36 +52,6 @@ def of_labels(scenario, random, studies, rows, methods, outcomes):
         outcomes.add(row, BOOTSTRAP, truth, *tables.percentile(gap(drawn)))
 
 
-def of_scores(scenario, random, studies, rows, methods, outcomes):
-    for study, sample in enumerate(scenario.samples(random, studies, 2)):
-        risks = {"a": scenario.risks(sample, 0), "b": scenario.risks(sample, 1)}
-        asked = {"score": risks, "prevalence": scenario.stated, "resamples": RESAMPLES, "seed": study}
-        results = {DEFAULT: ff.compare(sample.truth, **asked, **sample.design)}
-        if scores.is_bootstrapped(scenario, study, methods):
-            results[BOOTSTRAP] = ff.compare(sample.truth, **asked, interval="bootstrap")
-        for row in rows:
-            name = (SCORES | RANKS)[row]
-            a, b = (true_value(model, scenario.prevalence, name) for model in (scenario.model, scenario.rival))
-            for method, found in results.items():
-                outcomes.add(row, method, a - b, *found.gap("a", "b", found.metric(name)).at(found.level))
-            if WALD in methods and row in SCORES:
-                outcomes.add(row, WALD, a - b, *_wald(results[DEFAULT], name))
-
-
-def _wald(comparison, name):
-    """For plain cases: the spread of the differences between the two models' influences."""
-    value, influences = 0, 0
-    for sign, model in zip((1, -1), comparison.models.values(), strict=True):
-        if not np.isfinite(model[name].value):
-            return np.nan, np.nan
-        linear = model.metric(name).linear(model.ranking, None)
-        parts = zip(linear.in_row_order(model.ranking), linear.scales, linear.centres, strict=True)
-        own = [scale * (values - centre) for values, scale, centre in parts]
-        value, influences = value + sign * linear.value, influences + sign * np.concatenate(own)
-    reach = Z * np.linalg.norm(influences)
-    return value - reach, value + reach
-
-
 def of_groups(scenario, random, studies, rows, methods, outcomes):
     """A third of the units get the rival, and are compared with two groups that get the model."""
     for sample in scenario.samples(random, studies, 2):
@@ -111,15 +81,19 @@ def of_verdicts(scenario, random, studies, rows, methods, outcomes):
             outcomes.add_claim(row, all(each.outcome == "too close to call" for each in verdicts))
 
 
-def rivalled(sizes, models, designs=DESIGNS):
+def rivalled(each):
     """The rival is weaker and loosely related, or equal and closely related, or much weaker, in turn."""
-    found = []
-    for k, scenario in enumerate(scenarios(sizes, models, designs)):
+    found, models = [], len({scenario.model for scenario in each})
+    for k, scenario in enumerate(each):
         model = scenario.model
         rivals = (model.weaker(), 0.5), (model, 0.9), (model.weaker().weaker(), 0.8)
-        rival, likeness = rivals[(k + k // len(models)) % 3 if len(models) % 3 == 0 else k % 3]
+        rival, likeness = rivals[(k + k // models) % 3 if models % 3 == 0 else k % 3]
         found.append(replace(scenario, rival=rival, likeness=likeness))
     return found
+
+
+def _pairs(*grid):
+    return rivalled(scenarios(*grid))
 
 
 _TESTS = [Model(0.8, 0.8), Model(0.9, 0.95), Model(0.99, 0.99)]
@@ -129,40 +103,43 @@ PAIRED_LABELS = Part(
     "paired-labels",
     list(LABELS),
     [
-        *rivalled([(10, 0.5), (30, 0.5), (100, 0.1), (100, 0.5), (1000, 0.01), (2000, 0.3)], _TESTS, ["plain"]),
-        *rivalled(_RARE, _TESTS[1:2], ["plain"]),
-        *rivalled([(40, 0.3), (1000, 0.2)], _TESTS[:2], _OTHERS),
+        *_pairs([(10, 0.5), (30, 0.5), (100, 0.1), (100, 0.5), (1000, 0.01), (2000, 0.3)], _TESTS, ["plain"]),
+        *_pairs(_RARE, _TESTS[1:2], ["plain"]),
+        *_pairs([(40, 0.3), (1000, 0.2)], _TESTS[:2], _OTHERS),
     ],
     of_labels,
     lambda scenario: 250 if scenario.cases <= 2000 else 100,
 )
 PAIRED_SCORES = Part(
     "paired-scores",
-    list(SCORES),
+    SCORES,
     [
-        *rivalled([(10, 0.5), (30, 0.5), (100, 0.1), (1000, 0.3)], scores.MODELS[1:], ["plain"]),
-        *rivalled([(30, 0.5), (1000, 0.01)], scores.MODELS[:1], ["plain"]),
-        *rivalled(_RARE, scores.MODELS[1:2], ["plain"]),
-        *rivalled([(60, 0.3), (600, 0.3)], scores.MODELS[1::2], _OTHERS),
+        *_pairs([(10, 0.5), (30, 0.5), (100, 0.1), (1000, 0.3)], scores.MODELS[1:], ["plain"]),
+        *_pairs([(30, 0.5), (1000, 0.01)], scores.MODELS[:1], ["plain"]),
+        *_pairs(_RARE, scores.MODELS[1:2], ["plain"]),
+        *_pairs([(60, 0.3), (600, 0.3)], scores.MODELS[1::2], _OTHERS),
+        *_pairs([(60, 0.3), (600, 0.3)], scores.AWKWARD, ["plain"]),
     ],
-    of_scores,
+    scores.simulate,
     lambda scenario: 200 if scenario.cases <= 1000 else 60,
 )
 PAIRED_RANKS = Part(
     "paired-ranks",
-    list(RANKS),
+    RANKS,
     [
-        *rivalled([(10, 0.5), (30, 0.5), (100, 0.1)], scores.MODELS[::2], ["plain"]),
-        *rivalled([(400, 0.5)], scores.MODELS[:2], ["plain"]),
-        *rivalled([(60, 0.3)], scores.MODELS[::2], _OTHERS),
+        *_pairs([(10, 0.5), (30, 0.5), (100, 0.1)], scores.MODELS[::2], ["plain"]),
+        *_pairs([(400, 0.5)], scores.MODELS[:2], ["plain"]),
+        *_pairs([(60, 0.3)], scores.MODELS[::2], _OTHERS),
+        *_pairs([(400, 0.3)], scores.MODELS[:1], _OTHERS),
+        *_pairs([(60, 0.3), (600, 0.3)], scores.AWKWARD, ["plain"]),
     ],
-    of_scores,
+    scores.simulate,
     lambda scenario: 150,
 )
 BY_GROUP = Part(
     "groups",
     list(GROUPS),
-    rivalled([(90, 0.3), (900, 0.4)], scores.MODELS[::3]),
+    _pairs([(90, 0.3), (900, 0.4)], scores.MODELS[::3]),
     of_groups,
     lambda scenario: 400,
 )

@@ -1,5 +1,6 @@
 """Running a part of the study, and summing its scenarios up."""
 
+import math
 import zlib
 from collections import defaultdict
 from collections.abc import Callable
@@ -8,11 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-FLOOR = 0.92
+import fourfold as ff
+
+FLOOR, CEILING = 0.92, 0.98
 Z = 1.959963984540054
 DEFAULT, WALD, BOOTSTRAP = "default", "wald", "bootstrap"
 RESAMPLES = 199
 _MOST_REPEATS = 4
+_STUDIES_OF_A_MEAN = 2000
+# The bootstrap of a large study is slow, so as a yardstick it gets this many rows in all, and 50 studies at least.
+_BOOTSTRAPPED_ROWS = 10_000
 
 
 class Figure(NamedTuple):
@@ -24,6 +30,11 @@ class Figure(NamedTuple):
     def error(self):
         return (self.coverage * (1 - self.coverage) / self.studies) ** 0.5
 
+    @property
+    def has_width(self):
+        """A promise and a verdict are one-sided or adjusted, and have no width to waste."""
+        return not np.isnan(self.width)
+
 
 class Outcomes:
     """Intervals beside the truth, by row of the table and by method."""
@@ -34,6 +45,13 @@ class Outcomes:
     def add(self, row, method, truth, low, high):
         """One study's limits, or arrays of them. A study without an interval claims nothing, and does not count."""
         self._found[row, method].append(np.broadcast_arrays(truth, low, high))
+
+    def add_found(self, row, method, truth, found, name):
+        """A metric of a result, or the difference in it between models "a" and "b" of a comparison."""
+        if isinstance(found, ff.Comparison):
+            self.add(row, method, truth, *found.gap("a", "b", found.metric(name)).at(found.level))
+        else:
+            self.add(row, method, truth, found[name].low, found[name].high)
 
     def add_exact(self, row, method, truth, low, high, chances):
         """The limits of every possible study, with each one's chance."""
@@ -55,6 +73,15 @@ class Outcomes:
                     width = np.median(np.where(low == high, 0, high - low)[given])
                 found[key] = Figure(held[given].mean(), width, int(given.sum()))
         return found | self._exact
+
+
+def results_of(function, scenario, study, methods, truth, **asked):
+    """What `evaluate` or `compare` gives by default and, for the first studies, with the bootstrap."""
+    asked |= {"resamples": RESAMPLES, "seed": study}
+    results = {DEFAULT: function(truth, **asked)}
+    if BOOTSTRAP in methods and study < max(50, _BOOTSTRAPPED_ROWS / scenario.cases):
+        results[BOOTSTRAP] = function(truth, **asked, interval="bootstrap")
+    return results
 
 
 @dataclass(frozen=True)
@@ -80,7 +107,8 @@ class Summary(NamedTuple):
     where: object
     """The scenario of the lowest figure."""
     mean: float
-    mean_in_large: float
+    large: Figure | None
+    """The mean over the large scenarios."""
     width: float
 
 
@@ -93,15 +121,39 @@ def run(part, effort=1.0):
             scenario, int(effort * part.studies(scenario)), None, methods
         ).items():
             found[row, scenario.design, method][scenario] = figure
-    summaries = {}
+    summaries, large = {}, _means_in_large(part, found, effort)
     for (row, design, method), figures in found.items():
         where, lowest = _lowest(part, row, figures, effort, _MOST_REPEATS if method == DEFAULT else 0)
-        large = [figure.coverage for scenario, figure in figures.items() if scenario.is_large]
         coverages, widths, _ = zip(*figures.values(), strict=True)
         summaries[row, design, method] = Summary(
-            lowest, where, np.mean(coverages), np.mean(large) if large else np.nan, np.median(widths)
+            lowest, where, np.mean(coverages), large.get((row, design, method)), np.median(widths)
         )
     return summaries
+
+
+def _mean(figures):
+    """Each scenario counts alike. Its studies are as many as would give one figure the same error."""
+    coverages, widths, studies = np.array(figures).T
+    return Figure(coverages.mean(), np.median(widths), len(figures) ** 2 / (1 / studies).sum())
+
+
+def _means_in_large(part, found, effort):
+    """A mean that is above the ceiling, or within a standard error of it, gives way to a larger, fresh simulation."""
+    large = {key: [scenario for scenario in figures if scenario.is_large] for key, figures in found.items()}
+    with np.errstate(divide="ignore"):
+        means = {key: _mean([found[key][scenario] for scenario in each]) for key, each in large.items() if each}
+    enough = effort * _STUDIES_OF_A_MEAN
+    doubtful = [
+        key
+        for key, mean in means.items()
+        if key[2] == DEFAULT and mean.has_width and mean.coverage + mean.error > CEILING and mean.studies < enough
+    ]
+    again = {}
+    for scenario in part.scenarios:
+        if keys := [key for key in doubtful if scenario in large[key]]:
+            studies = math.ceil(enough / min(len(large[key]) for key in keys))
+            again[scenario] = part.measure(scenario, studies, [row for row, _, _ in keys], seed=2)
+    return means | {key: _mean([again[scenario][key[0], DEFAULT] for scenario in large[key]]) for key in doubtful}
 
 
 def _lowest(part, row, figures, effort, repeats):

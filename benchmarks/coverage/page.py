@@ -4,22 +4,27 @@ import math
 import re
 from pathlib import Path
 
-from .measuring import BOOTSTRAP, DEFAULT, FLOOR, WALD
+from .measuring import BOOTSTRAP, CEILING, DEFAULT, FLOOR, WALD
 from .population import DESIGNS
 
 PAGE = Path(__file__).parents[2] / "docs" / "coverage.md"
-CEILING = 0.98
-_HEADER = ["Interval", "Default", "Large", "Wald", "Bootstrap", *(design.capitalize() for design in DESIGNS[1:])]
+_HEADER = ["Interval", "Default", "Wald", "Bootstrap", *(design.capitalize() for design in DESIGNS[1:])]
 
 
 def _percent(share):
-    return "–" if math.isnan(share) else f"{100 * share:.1f}"
+    return f"{100 * share:.1f}"
 
 
-def _cell(summary, with_width=False):
+def _with_error(figure):
+    return _percent(figure.coverage) + f" ± {_percent(figure.error)}" * bool(figure.error) + "%"
+
+
+def _cell(summary, with_width=False, with_large=True):
     if summary is None:
         return "–"
     text = f"{_percent(summary.lowest.coverage)} / {_percent(summary.mean)}"
+    if with_large:
+        text += f" / {_percent(summary.large.coverage) if summary.large else '–'}"
     if not with_width or math.isnan(summary.width):
         return text
     return f"{text} ({summary.width:#.2g})" if summary.width < 9.95 else f"{text} (>10)"
@@ -29,7 +34,7 @@ def table(rows, summaries):
     lines = [_HEADER, ["---"] * len(_HEADER)]
     for row in rows:
         own, *yardsticks = (summaries.get((row, "plain", method)) for method in (DEFAULT, WALD, BOOTSTRAP))
-        plain = [_cell(own, True), _percent(own.mean_in_large), *(_cell(each, True) for each in yardsticks)]
+        plain = [_cell(own, True), *(_cell(each, True, with_large=False) for each in yardsticks)]
         lines.append([row, *plain, *(_cell(summaries.get((row, design, DEFAULT))) for design in DESIGNS[1:])])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
@@ -40,15 +45,10 @@ def shortfalls(rows, summaries):
         for design in DESIGNS:
             if (summary := summaries.get((row, design, DEFAULT))) is None:
                 continue
-            lowest = summary.lowest
-            if lowest.coverage < FLOOR:
-                figure = _percent(lowest.coverage) + f" ± {_percent(lowest.error)}" * bool(lowest.error)
-                found.append(f"- {row}, {design}: {figure}% at {summary.where}.")
-            # A promise and a verdict are one-sided or adjusted, and have no width to waste.
-            if summary.mean_in_large > CEILING and not math.isnan(summary.width):
-                found.append(
-                    f"- {row}, {design}: wider than needed, {_percent(summary.mean_in_large)}% in large samples."
-                )
+            if summary.lowest.coverage < FLOOR:
+                found.append(f"- {row}, {design}: {_with_error(summary.lowest)} at {summary.where}.")
+            if summary.large and summary.large.has_width and summary.large.coverage > CEILING:
+                found.append(f"- {row}, {design}: wider than needed, {_with_error(summary.large)} in large samples.")
     return "\n".join(found) or "Nothing."
 
 

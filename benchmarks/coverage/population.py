@@ -1,11 +1,11 @@
 """Populations whose true metrics are known, and samples of them under each design."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit, ndtr, ndtri
+from scipy.special import expit, logit, ndtr, ndtri, stdtr, stdtrit
 
 import fourfold as ff
 
@@ -27,13 +27,19 @@ class Model:
     boldness: float = 1.0
     """What the evidence is multiplied by in its probabilities. At 1, with a spread of 1, they are calibrated."""
 
-    @property
-    def cut(self):
-        return ndtri(self.specificity)
+    quantile, share_below = staticmethod(ndtri), staticmethod(ndtr)
 
-    @property
+    def __str__(self):
+        kind = "" if type(self) is Model else f" ({type(self).__name__})"
+        return f"rates {self.sensitivity:.3g}/{self.specificity:.3g}{kind}"
+
+    @cached_property
+    def cut(self):
+        return self.quantile(self.specificity)
+
+    @cached_property
     def shift(self):
-        return self.cut + self.spread * ndtri(self.sensitivity)
+        return self.cut + self.spread * self.quantile(self.sensitivity)
 
     def marker(self, truth, noise):
         return np.where(truth, self.shift + self.spread * noise, noise)
@@ -42,13 +48,10 @@ class Model:
         slope = self.boldness * self.shift / self.spread**2
         return expit(np.clip(logit(prevalence) + slope * (marker - self.shift / 2), -30, 30))
 
-    def marker_at(self, risk, prevalence):
-        return (logit(risk) - logit(prevalence)) * self.spread**2 / (self.boldness * self.shift) + self.shift / 2
-
     def cells(self, prevalence, cut=None):
         """The population's shares of TP, FP, FN and TN."""
         cut = self.cut if cut is None else cut
-        found, cleared = ndtr((self.shift - cut) / self.spread), ndtr(cut)
+        found, cleared = self.share_below((self.shift - cut) / self.spread), self.share_below(cut)
         rest = 1 - prevalence
         return np.array([prevalence * found, rest * (1 - cleared), prevalence * (1 - found), rest * cleared])
 
@@ -56,6 +59,30 @@ class Model:
         """The same with twice the odds of either error."""
         sensitivity, specificity = (rate / (2 - rate) for rate in (self.sensitivity, self.specificity))
         return replace(self, sensitivity=sensitivity, specificity=specificity)
+
+
+class HeavyTailed(Model):
+    """Student's t on 3 degrees of freedom. Its outliers are of either class, and get confident probabilities."""
+
+    quantile, share_below = staticmethod(partial(stdtrit, 3)), staticmethod(partial(stdtr, 3))
+    _NORMAL = np.linspace(-7, 7, 1401)
+    _STUDENT = stdtrit(3, ndtr(_NORMAL))
+
+    def marker(self, truth, noise):
+        return super().marker(truth, np.interp(noise, self._NORMAL, self._STUDENT))
+
+
+class Graded(Model):
+    """The marker is read as one of five grades, a standard deviation apart, so that nearly all scores tie."""
+
+    def marker(self, truth, noise):
+        return self.cut + np.clip(np.floor(super().marker(truth, noise) - self.cut), -2, 2) + 0.5
+
+    def cells(self, prevalence, cut=None):
+        """A cut is one of the grades."""
+        if cut is not None:
+            cut = cut - 0.5 if cut > self.cut - 1 else -np.inf
+        return super().cells(prevalence, cut)
 
 
 class Sample(NamedTuple):
@@ -82,9 +109,8 @@ class Scenario:
     classes: int = 2
 
     def __str__(self):
-        rates = f"{self.model.sensitivity:.3g}/{self.model.specificity:.3g}"
         classes = f" of {self.classes} classes" if self.classes > 2 else ""
-        return f"{self.cases:,} cases{classes}, prevalence {self.prevalence:g}, rates {rates}"
+        return f"{self.cases:,} cases{classes}, prevalence {self.prevalence:g}, {self.model}"
 
     @property
     def is_large(self):
@@ -106,14 +132,14 @@ class Scenario:
         truth = (random.random(units)[unit] if self.shared_truth else random.random(rows)) < self.prevalence
         noise, design = random.standard_normal((models + (models > 1), rows), np.float32).astype(float), {}
         if clustered:
-            noise = _mixed(random.standard_normal((len(noise), units))[:, unit], noise, CLUSTER_CORRELATION**0.5)
+            noise = mixed(random.standard_normal((len(noise), units))[:, unit], noise, CLUSTER_CORRELATION**0.5)
             design["cluster"] = unit
         if models > 1:
-            noise = _mixed(noise[0], noise[1:], self.likeness**0.5)
+            noise = mixed(noise[0], noise[1:], self.likeness**0.5)
         if weighted:
             # Units are sampled in proportion to 1/weight, which shifts this normal trait, and with it the markers.
             trait = random.normal(-LOG_WEIGHT_SPREAD, 1, units)[unit]
-            noise, design["weight"] = _mixed(trait, noise, WEIGHT_CORRELATION), np.exp(LOG_WEIGHT_SPREAD * trait)
+            noise, design["weight"] = mixed(trait, noise, WEIGHT_CORRELATION), np.exp(LOG_WEIGHT_SPREAD * trait)
         if self.design == "oversampled":
             positives = np.maximum(np.bincount(study, truth), 1)
             copies = np.maximum((self.cases - positives) / positives, 1)[study[truth]]
@@ -137,7 +163,7 @@ class Scenario:
         return which.marker(sample.truth, sample.noise[model]) >= which.cut
 
 
-def _mixed(shared, own, correlation):
+def mixed(shared, own, correlation):
     return correlation * shared + (1 - correlation**2) ** 0.5 * own
 
 

@@ -4,10 +4,11 @@ import numpy as np
 
 import fourfold as ff
 from fourfold._formulas.linear import UndefinedError
+from fourfold._inference.paired_scores import gap_of
 from fourfold._inference.scores import variance_of
 
-from .measuring import BOOTSTRAP, DEFAULT, RESAMPLES, WALD, Part, Z
-from .population import Model, scenarios, true_value
+from .measuring import DEFAULT, WALD, Part, Z, results_of
+from .population import DESIGNS, Graded, HeavyTailed, Model, scenarios, true_value
 
 LINEAR = {
     "ROC AUC": "roc_auc",
@@ -28,17 +29,20 @@ DRAWN = {
     "Recall, lift in the top 10%": "recall_at(0.1)",
 }
 NAMES = LINEAR | DRAWN
-# The bootstrap of a large study is slow, so as a yardstick it gets this many rows in all, and 50 studies at least.
-_BOOTSTRAPPED_ROWS = 10_000
+PAIRED = "Paired difference: "
 
 
-def is_bootstrapped(scenario, study, methods):
-    return BOOTSTRAP in methods and study < max(50, _BOOTSTRAPPED_ROWS / scenario.cases)
+def linear_of(found, name):
+    """A result's metric as a sum of influences, or a comparison's difference in it."""
+    if not isinstance(found, ff.Comparison):
+        return found.metric(name).linear(found.ranking, None)
+    a, b = found.models.values()
+    return gap_of(linear_of(a, name), a.ranking, linear_of(b, name), b.ranking)[0]
 
 
-def wald(result, name):
+def wald(found, name):
     try:
-        linear = result.metric(name).linear(result.ranking, None)
+        linear = linear_of(found, name)
     except UndefinedError:
         return np.nan, np.nan
     reach = Z * variance_of(linear) ** 0.5
@@ -46,22 +50,26 @@ def wald(result, name):
 
 
 def simulate(scenario, random, studies, rows, methods, outcomes):
-    for study, sample in enumerate(scenario.samples(random, studies)):
-        asked = {"score": scenario.risks(sample), "prevalence": scenario.stated, "resamples": RESAMPLES, "seed": study}
-        results = {DEFAULT: ff.evaluate(sample.truth, **asked, **sample.design)}
-        if is_bootstrapped(scenario, study, methods):
-            results[BOOTSTRAP] = ff.evaluate(sample.truth, **asked, interval="bootstrap")
+    """One model, or where the scenario has a rival, the paired difference between the two."""
+    function, models = (ff.compare, 2) if scenario.rival else (ff.evaluate, 1)
+    for study, sample in enumerate(scenario.samples(random, studies, models)):
+        score = {"ab"[k]: scenario.risks(sample, k) for k in range(2)} if scenario.rival else scenario.risks(sample)
+        asked = {"score": score, "prevalence": scenario.stated, **sample.design}
+        results = results_of(function, scenario, study, methods, sample.truth, **asked)
         for row in rows:
-            truth = true_value(scenario.model, scenario.prevalence, NAMES[row])
-            for method, result in results.items():
-                found = result[NAMES[row]]
-                outcomes.add(row, method, truth, found.low, found.high)
-            if WALD in methods and row in LINEAR:
-                outcomes.add(row, WALD, truth, *wald(results[DEFAULT], NAMES[row]))
+            name = NAMES[row.removeprefix(PAIRED)]
+            truth = true_value(scenario.model, scenario.prevalence, name)
+            if scenario.rival:
+                truth -= true_value(scenario.rival, scenario.prevalence, name)
+            for method, found in results.items():
+                outcomes.add_found(row, method, truth, found, name)
+            if WALD in methods and name in LINEAR.values():
+                outcomes.add(row, WALD, truth, *wald(results[DEFAULT], name))
 
 
 # Their AUCs are 0.70, 0.90, 0.96 and 0.99.
 MODELS = [Model(0.645, 0.645), Model(0.82, 0.82, boldness=1.5), Model(0.9, 0.92, spread=1.6), Model(0.95, 0.95)]
+AWKWARD = [Graded(0.82, 0.82), HeavyTailed(0.82, 0.82)]
 SMALL = [(10, 0.5), (30, 0.5), (100, 0.1)]
 SCORES = Part(
     "scores",
@@ -72,6 +80,8 @@ SCORES = Part(
         *scenarios([(100, 0.5), (1000, 0.01)], MODELS, ["plain"]),
         *scenarios([(100_000, 0.0002)], MODELS[::3], ["plain"]),
         *scenarios([(10_000, 0.1)], MODELS[::3]),
+        *scenarios([*SMALL[1:], (1000, 0.3)], AWKWARD, ["plain"]),
+        *scenarios([(200, 0.3)], AWKWARD),
     ],
     simulate,
     lambda scenario: 300 if scenario.cases <= 1000 else 150,
@@ -81,10 +91,12 @@ RANKS = Part(
     list(DRAWN),
     [
         *scenarios(SMALL, MODELS, ["plain"]),
-        *scenarios(SMALL, MODELS[::2], ["weights", "clusters", "both", "oversampled"]),
+        *scenarios(SMALL, MODELS[::2], DESIGNS[1:]),
         *scenarios([(400, 0.5)], MODELS[:2], ["plain"]),
-        *scenarios([(400, 0.3)], MODELS[:1], ["weights", "clusters", "both", "oversampled"]),
+        *scenarios([(400, 0.3)], MODELS[:1], DESIGNS[1:]),
         *scenarios([(100_000, 0.0002), (10_000, 0.1)], MODELS[1:2], ["plain"]),
+        *scenarios([*SMALL[1:], (1000, 0.3)], AWKWARD, ["plain"]),
+        *scenarios([(200, 0.3)], AWKWARD),
     ],
     simulate,
     lambda scenario: 200 if scenario.cases <= 400 else 100,

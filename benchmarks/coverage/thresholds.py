@@ -6,7 +6,8 @@ import fourfold as ff
 
 from . import tables
 from .measuring import BOOTSTRAP, DEFAULT, RESAMPLES, WALD, Part
-from .population import DESIGNS, Model, scenarios
+from .population import DESIGNS, Graded, Model, scenarios
+from .scores import AWKWARD
 
 CORRECTED = {
     "Sensitivity at Youden's cut": ("youden", "sensitivity"),
@@ -35,7 +36,9 @@ def of_optima(scenario, random, studies, rows, methods, outcomes):
             result = results[rule]
             if name is None:
                 # With equal spreads, Youden's index peaks halfway between the classes.
-                outcomes.add(row, DEFAULT, model.shift / 2, result.threshold.low, result.threshold.high)
+                # Of grades, it is the first above that.
+                best = model.shift / 2 + 0.5 * isinstance(model, Graded)
+                outcomes.add(row, DEFAULT, best, result.threshold.low, result.threshold.high)
                 continue
             metric, found = result.metric(name), result[name]
             truth = metric(model.cells(scenario.prevalence, result.threshold.value))
@@ -69,6 +72,8 @@ OPTIMA = Part(
         *scenarios([(400, 0.5)], _MODELS[:2], ["plain"]),
         *scenarios([(100_000, 0.0002)], _MODELS[1:2], ["plain"]),
         *scenarios([(80, 0.3)], _MODELS[::2], DESIGNS[1:]),
+        *scenarios([(400, 0.3)], _MODELS[1:2], DESIGNS[1:]),
+        *scenarios([(40, 0.5), (400, 0.3)], AWKWARD, ["plain"]),
     ],
     of_optima,
     lambda scenario: 600 if scenario.cases <= 100 else 200 if scenario.cases <= 400 else 100,
@@ -76,7 +81,7 @@ OPTIMA = Part(
 KEPT = Part(
     "promises",
     list(PROMISES),
-    scenarios([(150, 0.4), (500, 0.3), (3000, 0.3)], _MODELS[1:2]),
+    [*scenarios([(150, 0.4), (500, 0.3), (3000, 0.3)], _MODELS[1:2]), *scenarios([(500, 0.3)], AWKWARD, ["plain"])],
     of_promises,
     lambda scenario: 600,
 )

@@ -8,7 +8,7 @@ import numpy as np
 from fourfold._core.arrays import Array, block_sum, dot
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
-from fourfold._formulas.linear import NO_VALUES
+from fourfold._formulas.linear import NO_VALUES, Linear
 from fourfold._formulas.score_metrics import ROC_AUC, ScoreMetric
 from fourfold._inference import auc
 from fourfold._inference.bounds import Bounds, Level, Limits, clipped, percentiles
@@ -17,7 +17,7 @@ from fourfold._inference.scores import ScoreEstimates, freedom_of, variance_of
 from fourfold._summaries.draws import draws
 from fourfold._summaries.grid import grid_of, steps_of
 from fourfold._summaries.moments import Moments
-from fourfold._summaries.ranking import Side
+from fourfold._summaries.ranking import Ranking, Side
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,8 @@ class PairedScores:
     def _from_influence(self, metric: ScoreMetric, value: float, unpaired: Bounds) -> Bounds:
         ranking = self.a.ranking
         a, b = (metric.linear(model.ranking, model.prevalence) for model in (self.a, self.b))
-        gaps = a.in_row_order(ranking)
-        for own, other in zip(gaps, b.in_row_order(self.b.ranking), strict=True):
-            own -= other
+        gap, gaps = gap_of(a, ranking, b, self.b.ranking)
         designs = [side.design for side in ranking.unsorted]
-        gap = replace(
-            a, value=value, moments=Moments.of(designs, [each.__getitem__ for each in gaps]), values=NO_VALUES
-        )
         if metric.needs_probabilities:
             errors = min(self.a.errors, self.b.errors)
             evidence = auc.Evidence(variance_of(gap), gap.scales, freedom_of(gap, errors))
@@ -84,6 +79,15 @@ class PairedScores:
         a, b = self.a.on_draws(metric, list(first)), self.b.on_draws(metric, list(second))
         # Many draws tie, and rounding must not put them all on one side of 0.
         return np.where(np.abs(a - b) < 1e-13, 0, a - b)
+
+
+def gap_of(a: Linear, first: Ranking, b: Linear, second: Ranking) -> tuple[Linear, list[Array]]:
+    """The difference between two models' metrics, and the values of its positives and negatives in row order."""
+    gaps = a.in_row_order(first)
+    for own, other in zip(gaps, b.in_row_order(second), strict=True):
+        own -= other
+    moments = Moments.of([side.design for side in first.unsorted], [each.__getitem__ for each in gaps])
+    return replace(a, value=a.value - b.value, moments=moments, values=NO_VALUES), gaps
 
 
 def _widened(paired: Bounds, unpaired: Bounds, share: float) -> Bounds:
