@@ -43,13 +43,14 @@ OF_SETS = {
     "micro F1": "f1_micro",
     "F1 by row": "f1_samples",
 }
-_PAIRED = "accuracy sensitivity_macro mcc f1_macro f1_micro roc_auc_macro average_precision_macro log_loss brier"
+_PAIRED = ["accuracy", "sensitivity_macro", "mcc", "f1_macro", "f1_micro", "roc_auc_macro", "average_precision_macro"]
+_PAIRED += ["log_loss", "brier", "calibration_intercept", "calibration_slope"]
 SINGLE = {
     f"Several {kind}: {title}": name
     for kind, metrics in (("classes", OF_LABELS | OF_SCORES), ("labels", OF_SETS))
     for title, name in metrics.items()
 }
-PAIRED = {row.replace(":", ", paired difference:"): name for row, name in SINGLE.items() if name in _PAIRED.split()}
+PAIRED = {row.replace(":", ", paired difference:"): name for row, name in SINGLE.items() if name in _PAIRED}
 NAMES = SINGLE | PAIRED
 _POPULATION = 1 << 16
 _MOST_SCORED_CLASSES = 20
@@ -167,7 +168,8 @@ _SCORERS = [Scorer(0.77, 0.77), Scorer(0.84, 0.84, boldness=1.5), Scorer(0.96, 0
 _TAGGERS = [Tagger(0.8, 0.85), Tagger(0.99, 0.99)]
 _SCORED = [
     *_with(3, scenarios([(10, 0.33), (30, 0.33), (100, 0.8)], _SCORERS[::2], _PLAIN)),
-    *_with(3, scenarios([(60, 0.2), (1000, 0.2)], _SCORERS[1:2])),
+    *_with(3, scenarios([(60, 0.2)], _SCORERS[1:2])),
+    *_with(3, scenarios([(1000, 0.2)], _SCORERS[:2])),
     *_with(3, scenarios([(80, 0.1), (2000, 0.1)], _SCORERS[1:2], _PLAIN), Balanced),
     *_with(20, scenarios([(100, 0.05)], [Scorer(0.9, 0.9)], _PLAIN)),
     *_with(100, scenarios([(1000, 0.01)], [Scorer(0.93, 0.93)], _PLAIN)),
@@ -186,6 +188,7 @@ CLASSES = Part(
         *_with(3, scenarios([(100_000, 0.0002)], _NAMERS[:1], _PLAIN)),
         *_with(3, scenarios([(100, 0.1), (2000, 0.2)], _NAMERS[:2])),
         *_with(20, scenarios([(100, 0.05), (5000, 0.05)], _NAMERS, _PLAIN)),
+        *_with(20, scenarios([(200, 0.05)], _NAMERS[:1], ["weights"])),
         *_SCORED,
         *_TAGGED,
     ],

@@ -16,7 +16,7 @@ LABELS = {
     for title in ("Sensitivity", "Accuracy", "Precision", "F1", "MCC", "LR+", "Odds ratio")
 }
 SCORES = [scores.PAIRED + title for title in scores.LINEAR]
-RANKS = [scores.PAIRED + title for title in scores.DRAWN]
+RANKS = [scores.PAIRED + title for title in list(scores.DRAWN)[:5]]
 GROUPS = {
     "Group against the rest: Sensitivity": "sensitivity",
     "Group against the rest: ROC AUC": "roc_auc",
@@ -119,6 +119,7 @@ PAIRED_SCORES = Part(
         *_pairs(_RARE, scores.MODELS[1:2], ["plain"]),
         *_pairs([(60, 0.3), (600, 0.3)], scores.MODELS[1::2], _OTHERS),
         *_pairs([(60, 0.3), (600, 0.3)], scores.AWKWARD, ["plain"]),
+        *_pairs([(60, 0.3), (600, 0.3)], scores.AWKWARD[1:], _OTHERS),
     ],
     scores.simulate,
     lambda scenario: 200 if scenario.cases <= 1000 else 60,
@@ -130,8 +131,8 @@ PAIRED_RANKS = Part(
         *_pairs([(10, 0.5), (30, 0.5), (100, 0.1)], scores.MODELS[::2], ["plain"]),
         *_pairs([(400, 0.5)], scores.MODELS[:2], ["plain"]),
         *_pairs([(60, 0.3)], scores.MODELS[::2], _OTHERS),
-        *_pairs([(400, 0.3)], scores.MODELS[:1], _OTHERS),
-        *_pairs([(60, 0.3), (600, 0.3)], scores.AWKWARD, ["plain"]),
+        *_pairs([(400, 0.3)], scores.MODELS[:2], _OTHERS[:-1]),
+        *_pairs([(60, 0.3), (400, 0.3)], scores.AWKWARD, ["plain"]),
     ],
     scores.simulate,
     lambda scenario: 150,

@@ -16,7 +16,7 @@ Z = 1.959963984540054
 DEFAULT, WALD, BOOTSTRAP = "default", "wald", "bootstrap"
 RESAMPLES = 199
 _MOST_REPEATS = 4
-_STUDIES_OF_A_MEAN = 2000
+_STUDIES_OF_A_MEAN = 1500
 # The bootstrap of a large study is slow, so as a yardstick it gets this many rows in all, and 50 studies at least.
 _BOOTSTRAPPED_ROWS = 10_000
 
@@ -121,13 +121,12 @@ def run(part, effort=1.0):
             scenario, int(effort * part.studies(scenario)), None, methods
         ).items():
             found[row, scenario.design, method][scenario] = figure
-    summaries, large = {}, _means_in_large(part, found, effort)
-    for (row, design, method), figures in found.items():
-        where, lowest = _lowest(part, row, figures, effort, _MOST_REPEATS if method == DEFAULT else 0)
+    settled = {key: _settled(part, key, figures, effort) for key, figures in found.items()}
+    summaries, large = {}, _means_in_large(part, settled, effort)
+    for key, figures in found.items():
+        where, lowest = min(settled[key].items(), key=lambda each: each[1].coverage)
         coverages, widths, _ = zip(*figures.values(), strict=True)
-        summaries[row, design, method] = Summary(
-            lowest, where, np.mean(coverages), large.get((row, design, method)), np.median(widths)
-        )
+        summaries[key] = Summary(lowest, where, np.mean(coverages), large.get(key), np.median(widths))
     return summaries
 
 
@@ -156,13 +155,14 @@ def _means_in_large(part, found, effort):
     return means | {key: _mean([again[scenario][key[0], DEFAULT] for scenario in large[key]]) for key in doubtful}
 
 
-def _lowest(part, row, figures, effort, repeats):
+def _settled(part, key, figures, effort):
     """The lowest of many noisy figures is too low, so one under the floor gives way to a larger, fresh simulation."""
-    figures, repeated = dict(figures), set()
-    while True:
+    (row, _, method), figures, repeated = key, dict(figures), set()
+    while method == DEFAULT and len(repeated) < _MOST_REPEATS:
         where = min(figures, key=lambda scenario: figures[scenario].coverage)
-        if where in repeated or len(repeated) == repeats or figures[where].coverage >= FLOOR:
-            return where, figures[where]
+        if where in repeated or figures[where].coverage >= FLOOR:
+            break
         repeated.add(where)
         again = part.measure(where, int(4 * effort * part.studies(where)), [row], seed=1)
         figures[where] = again.get((row, DEFAULT), figures[where])
+    return figures

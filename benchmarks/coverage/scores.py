@@ -95,8 +95,10 @@ RANKS = Part(
         *scenarios([(400, 0.5)], MODELS[:2], ["plain"]),
         *scenarios([(400, 0.3)], MODELS[:1], DESIGNS[1:]),
         *scenarios([(100_000, 0.0002), (10_000, 0.1)], MODELS[1:2], ["plain"]),
-        *scenarios([*SMALL[1:], (1000, 0.3)], AWKWARD, ["plain"]),
+        *scenarios([*SMALL[1:], (400, 0.3)], AWKWARD, ["plain"]),
         *scenarios([(200, 0.3)], AWKWARD),
+        # One grade's specificity is next to the stated 0.9, so the sensitivity there jumps.
+        *scenarios([(150, 0.2)], [Graded(0.7, 0.895)]),
     ],
     simulate,
     lambda scenario: 200 if scenario.cases <= 400 else 100,

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.coverage import differences, scores, tables, thresholds
+from benchmarks.coverage import classes, differences, measuring, page, scores, tables, thresholds
 from benchmarks.coverage.measuring import BOOTSTRAP, DEFAULT, FLOOR, WALD
-from benchmarks.coverage.population import DESIGNS, Model, Scenario
+from benchmarks.coverage.population import DESIGNS, Graded, HeavyTailed, Model, Scenario
 
 TEST = Model(0.8, 0.9)
 each_design = pytest.mark.parametrize("design", DESIGNS)
@@ -66,7 +66,7 @@ def test_drawn_ranking_metrics_cover(design):
 def test_paired_differences_cover(design):
     scenario = Scenario(80, 0.3, TEST, design, rival=TEST.weaker())
     assert not short_of(FLOOR, differences.PAIRED_LABELS, scenario, 300)
-    assert not short_of(FLOOR, differences.PAIRED_SCORES, scenario, 300, list(differences.SCORES)[::2])
+    assert not short_of(FLOOR, differences.PAIRED_SCORES, scenario, 300, differences.SCORES[::2])
 
 
 @pytest.mark.parametrize("design", ["plain", "both"])
@@ -88,3 +88,35 @@ def test_a_promise_is_kept_at_least_as_often_as_stated(design):
 def test_rates_at_a_chosen_threshold_cover():
     rows = [row for row, (rule, _) in thresholds.CORRECTED.items() if rule == "youden"]
     assert not short_of(FLOOR, thresholds.OPTIMA, Scenario(40, 0.3, Model(0.82, 0.82)), 500, rows)
+
+
+@pytest.mark.parametrize("model", [Graded(0.8, 0.85), HeavyTailed(0.8, 0.85)], ids=["ties", "heavy tails"])
+def test_awkward_scores_cover(model):
+    rows = ["Average precision", "Log loss", "Calibration slope"]
+    assert not short_of(FLOOR, scores.SCORES, Scenario(150, 0.3, model, "weights"), 500, rows)
+    assert not short_of(FLOOR, scores.RANKS, Scenario(36, 0.5, model), 400, ["Partial AUC to 0.1"])
+
+
+def test_the_top_class_calibration_covers_with_few_mistakes():
+    scenario = Scenario(80, 0.5, classes.Scorer(0.95, 0.95), classes=4)
+    assert not short_of(FLOOR, classes.CLASSES, scenario, 300, ["Several classes: calibration slope"])
+
+
+def test_a_paired_specificity_covers_where_one_positive_places_the_cut():
+    model = Model(0.9, 0.92, spread=1.6)
+    scenario = Scenario(100, 0.1, model, rival=model.weaker().weaker(), likeness=0.8)
+    rows = ["Paired difference: Specificity at sensitivity 0.9"]
+    assert not short_of(FLOOR, differences.PAIRED_RANKS, scenario, 300, rows)
+
+
+@pytest.mark.parametrize(("coverage", "listed"), [(0.96, False), (0.995, True)])
+def test_a_large_sample_mean_is_listed_only_if_it_stays_high_on_more_studies(coverage, listed):
+    def simulate(scenario, random, studies, rows, methods, outcomes):
+        """The first, small pass is lucky."""
+        held = random.random(studies) < (1 if studies == 50 else coverage)
+        outcomes.add("row", DEFAULT, 1.0, 0.0, 2.0 * held)
+
+    part = measuring.Part("part", ["row"], [Scenario(2000, 0.3, TEST)], simulate, lambda scenario: 50)
+    summaries = measuring.run(part)
+    assert summaries["row", "plain", DEFAULT].large.coverage == pytest.approx(coverage, abs=0.015)
+    assert ("wider than needed" in page.shortfalls(part.rows, summaries)) == listed

@@ -158,3 +158,11 @@ def test_a_clear_cut_on_a_rating_scale_has_no_doubt():
     count = [900, 800, 100, 50, 50, 100, 800, 900]
     found = ff.evaluate([0] * 4 + [1] * 4, score=[1, 2, 3, 4] * 2, count=count, threshold="youden").threshold
     assert (found.low, found.value, found.high) == (3, 3, 3)
+
+
+def test_a_rate_among_grades_holds_the_grade_that_may_be_the_true_one():
+    # Grade 2 has a specificity of 89 in 100, which may well be 90%, and finds 30 of 40 positives.
+    found = ff.evaluate([1] * 3 + [0] * 3, score=[3, 2, 1] * 2, count=[10, 20, 10, 2, 9, 89])
+    rate = found["sensitivity_at_specificity(0.9)"]
+    assert rate.value == 0.25
+    assert rate.high >= 0.858  # Wilson's upper limit for 30 of 40.

@@ -8,17 +8,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fourfold._core.arrays import Array, dot
+from fourfold._core.arrays import Array, dot, quotient
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
 from fourfold._core.policy import Policy
 from fourfold._formulas.linear import UndefinedError
 from fourfold._formulas.measures import Basis, ClassMetric, Measure
+from fourfold._formulas.score_metrics import SCORE_METRICS
 from fourfold._formulas.table_metrics import SENSITIVITY
 from fourfold._inference.bounds import Bounds, Level, Limits, clipped, percentiles
+from fourfold._inference.mover import independent
 from fourfold._inference.paired import PairedLabels
+from fourfold._inference.paired_scores import carriers_of
 from fourfold._inference.proportions import PROPORTION_RULES, clopper_pearson, effective_size, rule_name, steadied_size
+from fourfold._inference.scores import ScoreEstimates
 from fourfold._inference.tables import TableEstimates
+from fourfold._summaries.class_scores import ClassScores
 from fourfold._summaries.classes import ClassRows, LabelSets
 from fourfold._summaries.draws import draws
 from fourfold._summaries.table import FN, FP, TP, Tables
@@ -50,7 +55,7 @@ class ClassEstimates:
         def work() -> Bounds:
             try:
                 with np.errstate(all="ignore"):
-                    return clipped(self._bounds(self.measure(metric)), *metric.range)
+                    return clipped(self._bounds(metric), *metric.range)
             except UndefinedError as undefined:
                 return Bounds(math.nan, reason=str(undefined))
 
@@ -62,7 +67,12 @@ class ClassEstimates:
     def is_proportion(self, measure: Measure) -> bool:
         return measure.right is not None and self.rows.as_counted is self.rows
 
-    def _bounds(self, measure: Measure) -> Bounds:
+    @staticmethod
+    def is_of_top_class(metric: ClassMetric) -> bool:
+        return metric.needs == "probabilities" and metric.better is None
+
+    def _bounds(self, metric: ClassMetric) -> Bounds:
+        measure = self.measure(metric)
         value, (lowest, highest) = measure.value, measure.scale
         if self.policy.interval == "none":
             return Bounds(value)
@@ -72,14 +82,25 @@ class ClassEstimates:
             return percentiles(value, self.drawn(measure))
         if measure.right is not None:
             return _through(value, self._share(measure.right), measure.of_share)
+        if self.is_of_top_class(metric):
+            # Whether the top class is right is a yes/no outcome, and its calibration is known as well as one's is.
+            assert isinstance(self.rows, ClassScores)
+            return ScoreEstimates(self.rows.top_ranking, Policy()).bounds(SCORE_METRICS[metric.name])
         influence = measure.influence()
         variance, sizes, units = self.variance(influence), self.sizes(measure), self.units
         method = "jackknife" if self.rows.step and measure.drawn else "influence"
+        if measure.basis and measure.drawn and not self.rows.step and not isinstance(self.rows, LabelSets):
+            # Each class's own rate uses up one case, which only the jackknife allows for by itself.
+            variance /= max(1 - self.rows.classes / self.rows.design.kish(), 0.5)
         if math.isfinite(highest - lowest):
             span = highest - lowest
             rate = min(max((value - lowest) / span, 0), 1)
             size = _size(rate, variance / span**2, sizes, measure.shape)
-            bias = self._bias(measure, influence, variance)
+            if measure.basis and measure.shape == "counted" and method == "influence":
+                # The cap is then only a cautious guess, and gives way to the variance as each class shows its errors.
+                share = 1 / (1 + (size * min(rate, 1 - rate) / np.count_nonzero(measure.basis().weights) / 5) ** 2)
+                size = 1 / (share / size + (1 - share) / steadied_size(rate, variance / span**2, sizes.whole))
+            bias = self._bias(metric, influence, variance)
             return Bounds(value, f"{method}-beta", _beta(rate, size, units, measure.scale, bias))
         freedom = min(units, sizes.whole) - 1
         if math.isfinite(lowest) and measure.basis is None and value >= lowest:
@@ -98,13 +119,20 @@ class ClassEstimates:
         variance = float(design.variance(self.rows.centred(influence)))
         return variance * (1 - self.rows.step / design.case_count())
 
-    def _bias(self, measure: Measure, influence: Array, variance: float) -> float:
-        """Among many small classes, each one's bias adds up while their noise cancels. Only a large one counts."""
-        design = self.rows.design
-        if not self.rows.step or measure.drawn is None:
+    def _bias(self, metric: ClassMetric, influence: Array, variance: float) -> float:
+        """Among many small classes, each one's bias adds up while their noise cancels."""
+        rows, design, factor = self.rows, self.rows.design, 1.0
+        if self.measure(metric).drawn is None or rows.as_counted is not rows:
             return 0.0
-        bias = -float(design.sum_of(influence)) * (1 - 1 / design.case_count())
-        return math.copysign(max(abs(bias) - variance**0.5 / 2, 0), bias)
+        if not rows.step:
+            if design.kish() > 4 * rows.classes**2:
+                return 0.0
+            # Only the jackknife shows a bias. It is taken as if the cases were plain, and grows as weights thin them.
+            factor, design = design.case_count() / design.kish(), Design(design.size, design.cases)
+            influence = metric.measure(metric, replace(rows, design=design)).influence()
+        bias = -float(design.sum_of(influence)) * (1 - 1 / design.case_count()) * factor
+        # The jackknife's variance is generous enough to hold a small one.
+        return math.copysign(max(abs(bias) - rows.step * variance**0.5 / 2, 0), bias)
 
     @cached_property
     def _everyone(self) -> Sizes:
@@ -148,7 +176,13 @@ class ClassEstimates:
     def reach(self, measure: Measure) -> float:
         """How far one more case could move the metric. Without a limit, the ln n that 1 case in n loses."""
         span, sizes = measure.scale[1] - measure.scale[0], self.sizes(measure)
-        return sizes.grain * (span if math.isfinite(span) else max(math.log1p(sizes.whole), abs(measure.value)))
+        if math.isfinite(span):
+            return sizes.grain * span
+        if measure.basis:
+            return sizes.grain * max(math.log1p(sizes.whole), abs(measure.value))
+        # A cluster, or a heavily weighted case, is rarely as wrong as that. The rest of its weight loses 1.
+        rows = self.rows.design.kish()
+        return max(math.log1p(rows) / rows + 1 / sizes.whole - 1 / rows, abs(measure.value) * sizes.grain)
 
     def _share(self, right: Array) -> Bounds:
         def work() -> Bounds:
@@ -253,14 +287,6 @@ def _through(value: float, share: Bounds, function: Callable[[Any], Any] | None)
     return Bounds(value, share.method, limits)
 
 
-def _carriers(gaps: Array, design: Design) -> float:
-    """About how many cases carry two models' disagreement. Where many do, little of it can have gone unseen."""
-    cases = design.case_counts()
-    squares = gaps**2 * design.square_totals() / cases
-    fourth = dot(cases, squares**2)
-    return min(float(dot(cases, squares) ** 2 / fourth), design.units()) if fourth > 0 else 0.0
-
-
 @dataclass(frozen=True)
 class PairedClasses:
     """Two models on the same rows, in the same order."""
@@ -281,14 +307,26 @@ class PairedClasses:
             if (table := self._right(metric)) is not None:
                 return table.difference(SENSITIVITY, value)
             gaps = a.rows.centred(first.influence() - second.influence())
+            variance, carriers = a.variance(gaps), carriers_of(a.rows.design, gaps, 0.0)
+            if a.is_of_top_class(metric):
+                own = a.variance(first.influence()), b.variance(second.influence())
+                correlation = quotient(sum(own) - variance, 2 * math.prod(own) ** 0.5)
+                # A likeness that few cases vouch for is not relied on.
+                correlation = min(correlation, correlation * carriers / (carriers + 5))
+                return replace(independent(a.bounds(metric), b.bounds(metric), correlation), method="paired-mover")
             # As if each model had won one more case from the other: few cases show too few disagreements.
-            unseen = a.reach(first) ** 2 + b.reach(second) ** 2
-            if first.basis and not first.drawn:
-                unseen /= 4  # In a ranking, a case that is lost falls on average only halfway.
-            elif metric.needs == "probabilities":
-                unseen /= 1 + _carriers(gaps, a.rows.design) / 5
-            variance = a.variance(gaps) + unseen
-        return clipped(Bounds(value, "paired-adjusted", _around(value, variance, a.units - 1)), -span, span)
+            unseen, freedom = a.reach(first) ** 2 + b.reach(second) ** 2, a.units - 1
+            if not (first.basis and first.drawn):
+                if first.basis and first.shape == "counted":
+                    # Average precision hangs on the few cases at the top. It is also too high by about (1 − P)/m in
+                    # each class, and over many classes that adds up while the noise cancels.
+                    unseen = unseen / 2 + (value * np.count_nonzero(first.basis().weights) / a.sizes(first).whole) ** 2
+                else:
+                    # Where many cases carry the difference, little has gone unseen, unless in one class of an average.
+                    unseen /= 1 + (carriers / 5) ** 2
+                if variance > 0:
+                    freedom = min(freedom, (2 + 2 * carriers) * (1 + unseen / variance))
+        return clipped(Bounds(value, "paired-adjusted", _around(value, variance + unseen, freedom)), -span, span)
 
     def mcnemar(self, metric: ClassMetric) -> float | None:
         defined = not any(math.isnan(each.bounds(metric).value) for each in (self.a, self.b))

@@ -13,7 +13,7 @@ from fourfold._formulas.score_metrics import ROC_AUC, ScoreMetric
 from fourfold._inference import auc
 from fourfold._inference.bounds import Bounds, Level, Limits, clipped, percentiles
 from fourfold._inference.mover import independent
-from fourfold._inference.scores import ScoreEstimates, freedom_of, variance_of
+from fourfold._inference.scores import ScoreEstimates, flattening, freedom_of, variance_of
 from fourfold._summaries.draws import draws
 from fourfold._summaries.grid import grid_of, steps_of
 from fourfold._summaries.moments import Moments
@@ -33,15 +33,22 @@ class PairedScores:
         value = a.value - b.value
         if self.a.policy.interval == "none" or not math.isfinite(value):
             return Bounds(value, reason=a.reason or b.reason)
-        if self.a.is_drawn(metric):
+        if self.a.policy.interval == "bootstrap":
             bounds = percentiles(value, self._drawn(metric))
-            if self.a.policy.interval != "bootstrap":
-                share = 1 / (1 + self.a.evidence.sizes.min() / 10)
-                bounds = _widened(replace(bounds, method="paired-bootstrap"), independent(a, b), share)
+        elif self.a.is_drawn(metric):
+            bounds = self._from_draws(metric, value, independent(a, b))
         else:
             bounds = self._from_influence(metric, value, independent(a, b))
         span = metric.range[1] - metric.range[0]
         return clipped(bounds, -span, span)
+
+    def _from_draws(self, metric: ScoreMetric, value: float, unpaired: Bounds) -> Bounds:
+        """Draws smooth over the steps of a curve, so their percentiles lie off centre. Only their spread is used."""
+        drawn, evidence = self._drawn(metric), self.a.evidence
+        drawn = drawn[~np.isnan(drawn)]
+        evidence = evidence._replace(variance=float(drawn.var(ddof=1)) if len(drawn) > 1 else math.nan)
+        cases = min(evidence.sizes.min(), 5 * self.a.beyond(metric))
+        return _widened(_symmetric(value, "paired-bootstrap", evidence), unpaired, 1 / (1 + (cases / 15) ** 2))
 
     def _from_influence(self, metric: ScoreMetric, value: float, unpaired: Bounds) -> Bounds:
         ranking = self.a.ranking
@@ -50,18 +57,24 @@ class PairedScores:
         designs = [side.design for side in ranking.unsorted]
         if metric.needs_probabilities:
             errors = min(self.a.errors, self.b.errors)
-            evidence = auc.Evidence(variance_of(gap), gap.scales, freedom_of(gap, errors))
+            unseen = flattening(metric, a.value, self.a.errors) ** 2 + flattening(metric, b.value, self.b.errors) ** 2
+            evidence = auc.Evidence(variance_of(gap) + unseen, gap.scales, freedom_of(gap, errors))
             # The unpaired interval is about √errors cases wide, so this adds about one case where none differs.
-            share = 1 / ((1 + max(map(_carriers, designs, gaps, gap.moments.means)) ** 2) * (1 + errors) ** 0.5)
-            return _widened(_symmetric(value, "paired-influence", evidence), unpaired, share)
+            share = 1 / ((1 + max(map(carriers_of, designs, gaps, gap.moments.means)) ** 2) * (1 + errors) ** 0.5)
+            paired = _symmetric(value, "paired-influence", evidence)
+            if metric.name == "log_loss":
+                paired = _skewed(paired, self.a.bounds(metric), self.b.bounds(metric))
+            return _widened(paired, unpaired, share)
         evidence = auc.evidence_of(gap, ranking.design.plain)
         if metric is ROC_AUC and self.a.policy.interval == "delong":
             return auc.delong(value, evidence)
-        return _symmetric(
-            value,
-            "paired-delong" if metric is ROC_AUC else "paired-jackknife",
-            _steadied(evidence, min(map(_carriers, designs, gaps, gap.moments.means))),
-        )
+        carriers = min(map(carriers_of, designs, gaps, gap.moments.means))
+        if metric is ROC_AUC or evidence.freedom is None or not carriers:
+            method = "paired-delong" if metric is ROC_AUC else "paired-jackknife"
+            return _symmetric(value, method, _steadied(evidence, carriers))
+        # Without the jackknife, the few cases at the top tell average precision's variance badly.
+        evidence = _steadied(evidence._replace(freedom=min(evidence.freedom, 2 + 2 * carriers)), carriers)
+        return _skewed(_symmetric(value, "paired-jackknife", evidence), self.a.bounds(metric), self.b.bounds(metric))
 
     def _drawn(self, metric: ScoreMetric) -> Array:
         def draw() -> list[list[Array]]:
@@ -101,13 +114,25 @@ def _widened(paired: Bounds, unpaired: Bounds, share: float) -> Bounds:
     return replace(paired, limits=limits, reason=paired.reason or unpaired.reason)
 
 
+def _skewed(paired: Bounds, a: Bounds, b: Bounds) -> Bounds:
+    """Each model's interval leans toward its unseen mistakes. The difference inherits that, most from the less sure."""
+
+    def limits(level: Level) -> Limits:
+        (low, high), first, second = paired.at(level), a.at(level), b.at(level)
+        one, other = (a.value - first[0]) ** 2, (b.value - second[0]) ** 2
+        lean = (one * (sum(first) / 2 - a.value) - other * (sum(second) / 2 - b.value)) / np.maximum(one, other)
+        return low + np.fmin(lean, 0), high + np.fmax(lean, 0)
+
+    return replace(paired, limits=limits)
+
+
 def _steps_in_row_order(side: Side, grid: Array) -> Array:
     steps = steps_of(side, grid)
     return side.in_row_order(lambda _, rows: steps[rows])
 
 
-def _carriers(design: Design, gaps: Array, centre: float) -> float:
-    """In one class, about how many independent cases carry the variance of the models' difference."""
+def carriers_of(design: Design, gaps: Array, centre: float) -> float:
+    """About how many independent cases, or clusters, carry the variance of the models' difference."""
 
     def sums(squares: Array, copies: Array | None) -> Array:
         return np.array([squares.sum(), dot(squares, squares if copies is None else squares / copies)])

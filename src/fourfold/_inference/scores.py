@@ -11,6 +11,7 @@ from fourfold._core.arrays import Array, quotient
 from fourfold._core.cache import Cache
 from fourfold._core.estimate import Estimate
 from fourfold._core.policy import Policy
+from fourfold._core.scalars import quietly
 from fourfold._formulas.ladder import precision_at, top_share
 from fourfold._formulas.linear import Linear, UndefinedError
 from fourfold._formulas.score_metrics import ROC_AUC, SCORE_METRICS, ScoreMetric
@@ -20,6 +21,9 @@ from fourfold._inference.proportions import modified_wilson, steadied_size, wils
 from fourfold._summaries.draws import draws
 from fourfold._summaries.grid import grid_cells, grid_of, ladder_of
 from fourfold._summaries.ranking import Ranking
+
+_USUAL = level_of(0.95)
+_SLOPE = SCORE_METRICS["calibration_slope"]
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,15 @@ class ScoreEstimates:
         """What the design leaves of each class, judged by the ranking as a whole."""
         return auc.evidence_of(ROC_AUC.linear(self.ranking, None), self.ranking.design.plain, by_class=True)
 
+    def beyond(self, metric: ScoreMetric) -> float:
+        """Where one class places the cut, its cases expected beyond it. With few, no draw shows how far it may lie."""
+        if metric.parameter is None or metric.parameter.name == "top":
+            return math.inf
+        allowed = metric.argument if metric.parameter.name == "fpr" else 1 - metric.argument
+        positives, negatives = self.evidence.sizes
+        return float(max(allowed * (negatives if metric.rests_on == "positives" else positives), 0.05))
+
+    @quietly
     def _with_wilson(self, metric: ScoreMetric, drawn: Bounds) -> Bounds:
         """Draws from few cases, or from a perfect sample, vary too little. Wilson's interval covers for that."""
         ranking, (lowest, highest) = self.ranking, metric.range
@@ -124,39 +137,64 @@ class ScoreEstimates:
         # Lift has no bound of its own: it is recall over the share in the top.
         span = (highest if math.isfinite(highest) else 1 / top) - lowest
         rate = np.clip((drawn.value - lowest) / span, 0, 1)
-        rarest, size_below = size * min(rate, 1 - rate), size
+        beyond = self.beyond(metric)
         if parameter == "top":
             precision = precision_at(ranking.ladder.at_prevalence(self.prevalence), metric.argument)
             if precision > rate:
                 # Where the top is smaller than the positives, recall is its precision on another scale.
-                span, rate = span * rate / precision, min(precision, 1)
-                size = size_below = top * (positives + negatives)
-                rarest = size * min(rate, 1 - rate)
-        elif parameter is not None and metric.rests_on in ("positives", "negatives"):
-            # The other class places the cut. With few of its cases beyond that, no draw shows how far out it may lie.
-            allowed = metric.argument if parameter == "fpr" else 1 - metric.argument
-            beyond = allowed * (negatives if metric.rests_on == "positives" else positives)
-            size_below = 1 / (1 / size + 1 / max(2 * beyond, 0.1) ** 2)
-            rarest = min(rarest, beyond)
+                span, rate, size = span * rate / precision, min(precision, 1), top * (positives + negatives)
+        if ranking.design.cluster is not None and metric.rests_on != "both":
+            # That size is a cautious guess, from the AUC's design effect. Draws that vary less tell of a larger one.
+            spread = quotient(np.ptp(drawn.limits(_USUAL)), 2 * _USUAL.z * span)
+            size = np.fmax(size, steadied_size(rate, spread**2, size))
+        size_below = 1 / (1 / size + 1 / (2 * beyond) ** 2)
+        rarest, halfway = min(size * min(rate, 1 - rate), beyond), 5 if parameter == "top" else 15
 
         def limits(level: Level) -> Limits:
             stretch = evidence.quantile(level) / level.z
             own = drawn.value + stretch * (np.array(drawn.limits(level)) - drawn.value)
             floor = modified_wilson(rate, size_below / stretch**2, level)[0]
             ceiling = modified_wilson(rate, size / stretch**2, level)[1]
-            low, high = _toward((own[0], own[1]), (lowest + span * floor, lowest + span * ceiling), rarest)
+            low, high = _toward((own[0], own[1]), (lowest + span * floor, lowest + span * ceiling), rarest, halfway)
             if metric.rests_on == "both":
                 # The largest of many gaps comes out too high, by a term in n^(−2/3), and its draws higher still.
                 low = np.minimum(low, 2 * drawn.value - own[1])
                 low = low - (highest - low) * (1 / positives + 1 / negatives) ** (2 / 3) * level.z / 4
+            elif parameter == "fpr":
+                # A negative that outranks every positive adds no area. The better the curve, the less draws show that.
+                low = lowest + (low - lowest) * beyond / (beyond + level.z * rate)
+            elif parameter in ("specificity", "sensitivity"):
+                floor, ceiling = self._next_grades(metric, level)
+                low, high = np.fmin(low, floor), np.fmax(high, ceiling)
             return low, high
 
         return Bounds(drawn.value, "bootstrap-wilson", limits, drawn.reason)
 
+    def _next_grades(self, metric: ScoreMetric, level: Level) -> Limits:
+        """Among ties the rate jumps from grade to grade, so limits hold each next grade that may be the true one."""
+        ladder, fewer = self.ranking.ladder, (level.z / self.evidence.quantile(level)) ** 2
+        if ladder.fp_above is ladder.fp:
+            return np.nan, np.nan
+        rates, tied = (ladder.tp / ladder.positives, 1 - ladder.fp / ladder.negatives), ladder.fp > ladder.fp_above
+        step = 1 if metric.rests_on == "positives" else -1
+        (own, other), (size, other_size) = rates[::step], [each * fewer for each in self.evidence.sizes[::step]]
+        keeps = other >= metric.argument - 1e-12
+        floor: Any = np.nan
+        ceiling: Any = np.nan
+        # From the worst rate to the best: rungs ascend by score, which lowers sensitivity and raises specificity.
+        kept, rest = np.flatnonzero(keeps)[::-step], np.flatnonzero(~keeps)[::-step]
+        if len(rest) and tied[rest[0]]:
+            may_keep = modified_wilson(other[rest[0]], other_size, level)[1] >= metric.argument
+            ceiling = np.where(may_keep, modified_wilson(own[rest[0]], size, level)[1], np.nan)
+        if len(kept) > 1 and tied[kept[-1]]:
+            may_fail = modified_wilson(other[kept[-1]], other_size, level)[0] < metric.argument
+            floor = np.where(may_fail, modified_wilson(own[kept[-2]], size, level)[0], np.nan)
+        return floor, ceiling
 
-def _toward(own: Limits, wider: Limits, cases: float) -> Limits:
+
+def _toward(own: Limits, wider: Limits, cases: float, halfway: float) -> Limits:
     """Limits moved out to wider ones: all the way while they rest on few cases, and hardly once on many."""
-    share = 1 / (1 + (cases / 15) ** 2)
+    share = 1 / (1 + (cases / halfway) ** 2)
     return own[0] - share * np.maximum(own[0] - wider[0], 0), own[1] + share * np.maximum(wider[1] - own[1], 0)
 
 
@@ -179,9 +217,13 @@ def _jackknife(linear: Linear, plain: bool) -> Bounds:
 
     def limits(level: Level) -> Limits:
         quantile = evidence.quantile(level)
-        on_logit = auc.on_logit_scale(value, quantile * variance**0.5)
+        low, high = auc.on_logit_scale(value, quantile * variance**0.5)
         size = evidence.sizes[0]
-        return _toward(on_logit, wilson(value, size * (level.z / quantile) ** 2, level), size * min(value, 1 - value))
+        if not plain:
+            # The influence function misses what the jackknife shows: a negative at the very top costs about ln(m)/m.
+            low = low * size / (size + np.log1p(size) * level.z / 2)
+        cautious = wilson(value, size * (level.z / quantile) ** 2, level)
+        return _toward((low, high), cautious, size * min(value, 1 - value), 15)
 
     return Bounds(value, "jackknife-wilson", limits)
 
@@ -200,7 +242,9 @@ def from_influence(metric: ScoreMetric, linear: Linear, errors: float = math.inf
     if not math.isfinite(value):
         return Bounds(value, reason="no interval: a probability of exactly 0 or 1 was wrong, so the loss is infinite")
     variance, freedom, shares = variance_of(linear), freedom_of(linear, errors), linear.scales * moments.totals
-    units = quotient(1, (shares**2 / moments.cluster_sizes)[moments.units > 0].sum())
+    present = moments.units > 0
+    units = quotient(1, (shares**2 / moments.cluster_sizes)[present].sum())
+    rows = quotient(1, (shares**2 / moments.row_sizes)[present].sum())
     if value == lowest and metric.better is None:
         return Bounds(value, reason="no interval: the value is at the very end of its range")
     if variance == 0 and (metric.better is None or (lowest == -math.inf and value <= 0)):
@@ -218,11 +262,19 @@ def from_influence(metric: ScoreMetric, linear: Linear, errors: float = math.inf
             lopsided = 1 + level.z * np.ptp(moments.cluster_sizes**-0.5)
             return 1 - ceiling, 1 - _on_log_scale(1 - value, reach * lopsided)[0]
         if not math.isfinite(lowest):
-            return value - reach, value + reach
+            flatter = flattening(metric, value, errors) * level.z / 2
+            return value - reach - np.maximum(flatter, 0), value + reach - np.minimum(flatter, 0)
         low, high = _on_log_scale(value, reach)
-        return low, _loss_ceiling(value, variance, 2 / units, reach, level) if metric.better else high
+        # A whole cluster may go wrong, and one row in n may lose the ln n of a risk of 1/n.
+        mistake = 1 / units + math.log1p(rows) / rows
+        return low, _loss_ceiling(value, variance, mistake, reach, level) if metric.better else high
 
     return Bounds(value, "influence", limits)
+
+
+def flattening(metric: ScoreMetric, value: float, errors: float) -> float:
+    """How far one more confident mistake, which the sample may lack, would move a calibration slope toward 0."""
+    return value / (1 + errors) if metric is _SLOPE else 0.0
 
 
 def _on_log_scale(value: float, reach: Any) -> Limits:
