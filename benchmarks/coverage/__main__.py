@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 
+from .. import sections
 from . import classes, differences, page, proportions, scores, tables, thresholds
 from .measuring import run
 
@@ -49,7 +50,7 @@ def main():
         cost = (
             f"{scenarios:,} scenarios at effort {asked.effort:g}, in {time.process_time() / 60:.0f} minutes on one core"
         )
-        page.write(table=f"{table}\n\n{cost} ({machine}).", shortfalls=shortfalls)
+        sections.write("coverage.md", table=f"{table}\n\n{cost} ({machine}).", shortfalls=shortfalls)
 
 
 main()

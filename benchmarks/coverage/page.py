@@ -1,13 +1,10 @@
 """The table in docs/coverage.md, and the list of what falls short."""
 
 import math
-import re
-from pathlib import Path
 
 from .measuring import BOOTSTRAP, CEILING, DEFAULT, FLOOR, WALD
 from .population import DESIGNS
 
-PAGE = Path(__file__).parents[2] / "docs" / "coverage.md"
 _HEADER = ["Interval", "Default", "Wald", "Bootstrap", *(design.capitalize() for design in DESIGNS[1:])]
 
 
@@ -50,13 +47,3 @@ def shortfalls(rows, summaries):
             if summary.large and summary.large.has_width and summary.large.coverage > CEILING:
                 found.append(f"- {row}, {design}: wider than needed, {_with_error(summary.large)} in large samples.")
     return "\n".join(found) or "Nothing."
-
-
-def write(**sections):
-    """Each section replaces what stands between its two marks."""
-    text = PAGE.read_text(encoding="utf-8")
-    for name, content in sections.items():
-        start, end = f"<!-- {name}: written by the study -->", f"<!-- end of {name} -->"
-        text, marks = re.subn(f"{start}.*{end}", f"{start}\n\n{content}\n\n{end}", text, flags=re.DOTALL)
-        assert marks == 1, f"{PAGE} has lost the marks of its {name}"
-    PAGE.write_text(text, encoding="utf-8")

@@ -4,8 +4,8 @@ import numpy as np
 
 import fourfold as ff
 from fourfold._formulas.linear import UndefinedError
+from fourfold._inference.influence import variance_of
 from fourfold._inference.paired_scores import gap_of
-from fourfold._inference.scores import variance_of
 
 from .measuring import DEFAULT, WALD, Part, Z, results_of
 from .population import DESIGNS, Graded, HeavyTailed, Model, scenarios, true_value

@@ -10,7 +10,7 @@ from sklearn import metrics
 
 import fourfold as ff
 from fourfold._inference.auc import evidence_of
-from fourfold._inference.scores import variance_of
+from fourfold._inference.influence import variance_of
 
 Z = norm.ppf(0.975)
 

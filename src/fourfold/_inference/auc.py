@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fourfold._core.arrays import Array, quotient
-from fourfold._core.scalars import maximum, single
+from fourfold._core.scalars import single
 from fourfold._formulas.linear import Linear
-from fourfold._inference.bounds import Bounds, Level, Limits, crossing
+from fourfold._inference.bounds import Bounds, Level, Limits, crossing, fading, toward
 
 
 class Evidence(NamedTuple):
@@ -60,7 +60,7 @@ def on_logit_scale(value: float, reach: Any) -> Limits:
 
 def steadied_delong(value: float, evidence: Evidence) -> Bounds:
     fewer, more = sorted(evidence.sizes.tolist())
-    share = 1 / (1 + (fewer * min(value, 1 - value) / 5) ** 2)
+    share = fading(fewer * min(value, 1 - value), 5)
 
     def limits(level: Level) -> Limits:
         low, high = on_logit_scale(value, evidence.quantile(level) * evidence.variance**0.5)
@@ -72,7 +72,6 @@ def steadied_delong(value: float, evidence: Evidence) -> Bounds:
             spread = auc * (1 - auc) * (1 + (fewer - 1) * min(a, b) + (more - 1) * max(a, b))
             return bool((value - auc) ** 2 <= critical * spread)
 
-        score_low, score_high = crossing(accepted, value, 0.0, 44), crossing(accepted, value, 1.0, 44)
-        return low - share * maximum(low - score_low, 0), high + share * maximum(score_high - high, 0)
+        return toward((low, high), (crossing(accepted, value, 0.0, 44), crossing(accepted, value, 1.0, 44)), share)
 
     return Bounds(value, "delong-score", limits)

@@ -152,6 +152,16 @@ def within(limits: Callable[[Level], Limits], lowest: float, highest: float, lev
     return maximum(low, lowest), minimum(high, highest)
 
 
+def toward(own: Limits, wider: Limits, share: float) -> Limits:
+    """Limits moved by a share of the way to others, where those lie farther out. NaN where either is."""
+    return own[0] - share * maximum(own[0] - wider[0], 0), own[1] + share * maximum(wider[1] - own[1], 0)
+
+
+def fading(cases: float, halfway: float) -> float:
+    """The share of a safeguard for few cases that is kept: all of it with none, and hardly any with many."""
+    return 1 / (1 + (cases / halfway) ** 2)
+
+
 def crossing(holds: Callable[[Any], Any], inside: Any, outside: Any, steps: int = 50) -> Any:
     """Where a condition stops holding, by bisection. Floats and arrays alike; `scipy.optimize` is slow to import."""
     span = outside - inside

@@ -1,4 +1,4 @@
-"""The policy for several classes or labels: intervals of their metrics, and of two models' differences in them."""
+"""The policy for several classes or labels: which interval each of their metrics gets."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fourfold._core.arrays import Array, dot, quotient
+from fourfold._core.arrays import Array, dot
 from fourfold._core.cache import Cache
 from fourfold._core.design import Design
 from fourfold._core.policy import Policy
@@ -16,10 +16,7 @@ from fourfold._formulas.linear import UndefinedError
 from fourfold._formulas.measures import Basis, ClassMetric, Measure
 from fourfold._formulas.score_metrics import SCORE_METRICS
 from fourfold._formulas.table_metrics import SENSITIVITY
-from fourfold._inference.bounds import Bounds, Level, Limits, clipped, percentiles
-from fourfold._inference.mover import independent
-from fourfold._inference.paired import PairedLabels
-from fourfold._inference.paired_scores import carriers_of
+from fourfold._inference.bounds import Bounds, Level, Limits, clipped, fading, percentiles
 from fourfold._inference.proportions import PROPORTION_RULES, clopper_pearson, effective_size, rule_name, steadied_size
 from fourfold._inference.scores import ScoreEstimates
 from fourfold._inference.tables import TableEstimates
@@ -98,7 +95,7 @@ class ClassEstimates:
             size = _size(rate, variance / span**2, sizes, measure.shape)
             if measure.basis and measure.shape == "counted" and method == "influence":
                 # The cap is then only a cautious guess, and gives way to the variance as each class shows its errors.
-                share = 1 / (1 + (size * min(rate, 1 - rate) / np.count_nonzero(measure.basis().weights) / 5) ** 2)
+                share = fading(size * min(rate, 1 - rate) / np.count_nonzero(measure.basis().weights), 5)
                 size = 1 / (share / size + (1 - share) / steadied_size(rate, variance / span**2, sizes.whole))
             bias = self._bias(metric, influence, variance)
             return Bounds(value, f"{method}-beta", _beta(rate, size, units, measure.scale, bias))
@@ -107,7 +104,7 @@ class ClassEstimates:
             return Bounds(value, f"{method}-gamma", _gamma(value, lowest, variance, self.reach(measure), units))
         if not variance > 1e-18 * value**2:
             return Bounds(value, method)
-        return Bounds(value, method, _around(value, variance, freedom, lowest))
+        return Bounds(value, method, around(value, variance, freedom, lowest))
 
     @cached_property
     def units(self) -> float:
@@ -171,7 +168,7 @@ class ClassEstimates:
         cells, cases = rows.row_cells, rows.design.case_counts().astype(float)
         listed = cells[:3].sum(0)
         shown = min(dot(cases, cells[FP] + cells[FN] > 0), dot(cases, cells[TP] > 0))
-        return float(1 + (dot(cases, listed**2) / dot(cases, listed) - 1) / (1 + (shown / 3) ** 2))
+        return float(1 + (dot(cases, listed**2) / dot(cases, listed) - 1) * fading(shown, 3))
 
     def reach(self, measure: Measure) -> float:
         """How far one more case could move the metric. Without a limit, the ln n that 1 case in n loses."""
@@ -261,7 +258,7 @@ def _gamma(value: float, lowest: float, variance: float, reach: float, units: fl
     return limits
 
 
-def _around(value: float, variance: float, freedom: float, lowest: float = -math.inf) -> Callable[[Level], Limits]:
+def around(value: float, variance: float, freedom: float, lowest: float = -math.inf) -> Callable[[Level], Limits]:
     """The value ± t standard errors; above a lowest value, on the log scale."""
 
     def limits(level: Level) -> Limits:
@@ -285,58 +282,3 @@ def _through(value: float, share: Bounds, function: Callable[[Any], Any] | None)
         return np.fmin.reduce(found) + 0 * low, np.fmax.reduce(found) + 0 * high
 
     return Bounds(value, share.method, limits)
-
-
-@dataclass(frozen=True)
-class PairedClasses:
-    """Two models on the same rows, in the same order."""
-
-    a: ClassEstimates
-    b: ClassEstimates
-
-    def difference(self, metric: ClassMetric) -> Bounds:
-        a, b = self.a, self.b
-        value = a.bounds(metric).value - b.bounds(metric).value
-        if a.policy.interval == "none" or not math.isfinite(value):
-            return Bounds(value)
-        first, second = a.measure(metric), b.measure(metric)
-        span = metric.range[1] - metric.range[0]
-        with np.errstate(all="ignore"):
-            if a.is_drawn(first):
-                return clipped(percentiles(value, a.drawn(first) - b.drawn(second)), -span, span)
-            if (table := self._right(metric)) is not None:
-                return table.difference(SENSITIVITY, value)
-            gaps = a.rows.centred(first.influence() - second.influence())
-            variance, carriers = a.variance(gaps), carriers_of(a.rows.design, gaps, 0.0)
-            if a.is_of_top_class(metric):
-                own = a.variance(first.influence()), b.variance(second.influence())
-                correlation = quotient(sum(own) - variance, 2 * math.prod(own) ** 0.5)
-                # A likeness that few cases vouch for is not relied on.
-                correlation = min(correlation, correlation * carriers / (carriers + 5))
-                return replace(independent(a.bounds(metric), b.bounds(metric), correlation), method="paired-mover")
-            # As if each model had won one more case from the other: few cases show too few disagreements.
-            unseen, freedom = a.reach(first) ** 2 + b.reach(second) ** 2, a.units - 1
-            if not (first.basis and first.drawn):
-                if first.basis and first.shape == "counted":
-                    # Average precision hangs on the few cases at the top. It is also too high by about (1 − P)/m in
-                    # each class, and over many classes that adds up while the noise cancels.
-                    unseen = unseen / 2 + (value * np.count_nonzero(first.basis().weights) / a.sizes(first).whole) ** 2
-                else:
-                    # Where many cases carry the difference, little has gone unseen, unless in one class of an average.
-                    unseen /= 1 + (carriers / 5) ** 2
-                if variance > 0:
-                    freedom = min(freedom, (2 + 2 * carriers) * (1 + unseen / variance))
-        return clipped(Bounds(value, "paired-adjusted", _around(value, variance + unseen, freedom)), -span, span)
-
-    def mcnemar(self, metric: ClassMetric) -> float | None:
-        defined = not any(math.isnan(each.bounds(metric).value) for each in (self.a, self.b))
-        table = self._right(metric) if defined else None
-        return None if table is None else table.mcnemar(SENSITIVITY)
-
-    def _right(self, metric: ClassMetric) -> PairedLabels | None:
-        """Who is right in each case, where the metric is the share of such cases."""
-        first, second = self.a.measure(metric), self.b.measure(metric)
-        if first.right is None or second.right is None or first.of_share or not self.a.is_proportion(first):
-            return None
-        rights = (each.view(np.uint8) for each in (np.ones_like(first.right), first.right, second.right))
-        return PairedLabels.of_rows(next(rights), next(rights), next(rights), self.a.rows.design, self.a.policy, None)

@@ -11,9 +11,10 @@ from fourfold._core.design import Design
 from fourfold._formulas.linear import NO_VALUES, Linear
 from fourfold._formulas.score_metrics import ROC_AUC, ScoreMetric
 from fourfold._inference import auc
-from fourfold._inference.bounds import Bounds, Level, Limits, clipped, percentiles
+from fourfold._inference.bounds import Bounds, Level, Limits, clipped, fading, percentiles
+from fourfold._inference.influence import flattening, freedom_of, variance_of
 from fourfold._inference.mover import independent
-from fourfold._inference.scores import ScoreEstimates, flattening, freedom_of, variance_of
+from fourfold._inference.scores import ScoreEstimates
 from fourfold._summaries.draws import draws
 from fourfold._summaries.grid import grid_of, steps_of
 from fourfold._summaries.moments import Moments
@@ -48,7 +49,7 @@ class PairedScores:
         drawn = drawn[~np.isnan(drawn)]
         evidence = evidence._replace(variance=float(drawn.var(ddof=1)) if len(drawn) > 1 else math.nan)
         cases = min(evidence.sizes.min(), 5 * self.a.beyond(metric))
-        return _widened(_symmetric(value, "paired-bootstrap", evidence), unpaired, 1 / (1 + (cases / 15) ** 2))
+        return _widened(_symmetric(value, "paired-bootstrap", evidence), unpaired, fading(cases, 15))
 
     def _from_influence(self, metric: ScoreMetric, value: float, unpaired: Bounds) -> Bounds:
         ranking = self.a.ranking
@@ -152,7 +153,7 @@ def carriers_of(design: Design, gaps: Array, centre: float) -> float:
 def _steadied(evidence: auc.Evidence, carriers: float) -> auc.Evidence:
     """Adds variance where only a few cases carry the models' disagreement, and more may have gone unseen."""
     with np.errstate(all="ignore"):
-        extra = 0.5 * (evidence.sizes**-2.0).sum() / (1 + (carriers / 5) ** 2)
+        extra = 0.5 * (evidence.sizes**-2.0).sum() * fading(carriers, 5)
     return evidence._replace(variance=evidence.variance + extra)
 
 

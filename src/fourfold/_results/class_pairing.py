@@ -7,8 +7,8 @@ from fourfold._formulas.cells import TableMetric
 from fourfold._formulas.measures import ClassMetric
 from fourfold._formulas.metric import Metric
 from fourfold._inference.bounds import Bounds
-from fourfold._inference.classes import PairedClasses
 from fourfold._inference.paired import PairedLabels
+from fourfold._inference.paired_classes import PairedClasses
 from fourfold._results.classes import OfOneClass
 from fourfold._results.pairing import Models, Pairing, ScorePairing
 
