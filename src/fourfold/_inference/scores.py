@@ -24,6 +24,7 @@ from fourfold._inference.influence import (
 from fourfold._inference.proportions import modified_wilson, steadied_size
 from fourfold._summaries.draws import draws
 from fourfold._summaries.grid import grid_cells, grid_of, ladder_of
+from fourfold._summaries.ladder import Ladder
 from fourfold._summaries.ranking import Ranking
 
 _USUAL = level_of(0.95)
@@ -132,7 +133,7 @@ class ScoreEstimates:
     def _with_wilson(self, metric: ScoreMetric, drawn: Bounds) -> Bounds:
         """Draws from few cases, or from a perfect sample, vary too little. Wilson's interval covers for that."""
         ranking, (lowest, highest) = self.ranking, metric.range
-        evidence = self.evidence
+        ladder, evidence = ranking.ladder, self.evidence
         positives, negatives = evidence.sizes
         parameter = metric.parameter.name if metric.parameter else None
         top = top_share(sum(ranking.cases), metric.argument)
@@ -144,7 +145,7 @@ class ScoreEstimates:
         rate = np.clip((drawn.value - lowest) / span, 0, 1)
         beyond = self.beyond(metric)
         if parameter == "top":
-            precision = precision_at(ranking.ladder.at_prevalence(self.prevalence), metric.argument)
+            precision = precision_at(ladder.at_prevalence(self.prevalence), metric.argument)
             if precision > rate:
                 # Where the top is smaller than the positives, recall is its precision on another scale.
                 span, rate, size = span * rate / precision, min(precision, 1), top * (positives + negatives)
@@ -171,29 +172,30 @@ class ScoreEstimates:
                 # A negative that outranks every positive adds no area. The better the curve, the less draws show that.
                 low = lowest + (low - lowest) * beyond / (beyond + level.z * rate)
             elif parameter in ("specificity", "sensitivity"):
-                floor, ceiling = self._next_grades(metric, level)
+                floor, ceiling = _next_grades(ladder, evidence, metric, level)
                 low, high = np.fmin(low, floor), np.fmax(high, ceiling)
             return low, high
 
         return Bounds(drawn.value, "bootstrap-wilson", limits, drawn.reason)
 
-    def _next_grades(self, metric: ScoreMetric, level: Level) -> Limits:
-        """Among ties the rate jumps from grade to grade, so limits hold each next grade that may be the true one."""
-        ladder, fewer = self.ranking.ladder, (level.z / self.evidence.quantile(level)) ** 2
-        if ladder.fp_above is ladder.fp:
-            return np.nan, np.nan
-        rates, tied = (ladder.tp / ladder.positives, 1 - ladder.fp / ladder.negatives), ladder.fp > ladder.fp_above
-        step = 1 if metric.rests_on == "positives" else -1
-        (own, other), (size, other_size) = rates[::step], [each * fewer for each in self.evidence.sizes[::step]]
-        keeps = other >= metric.argument - 1e-12
-        floor: Any = np.nan
-        ceiling: Any = np.nan
-        # From the worst rate to the best: rungs ascend by score, which lowers sensitivity and raises specificity.
-        kept, rest = np.flatnonzero(keeps)[::-step], np.flatnonzero(~keeps)[::-step]
-        if len(rest) and tied[rest[0]]:
-            may_keep = modified_wilson(other[rest[0]], other_size, level)[1] >= metric.argument
-            ceiling = np.where(may_keep, modified_wilson(own[rest[0]], size, level)[1], np.nan)
-        if len(kept) > 1 and tied[kept[-1]]:
-            may_fail = modified_wilson(other[kept[-1]], other_size, level)[0] < metric.argument
-            floor = np.where(may_fail, modified_wilson(own[kept[-2]], size, level)[0], np.nan)
-        return floor, ceiling
+
+def _next_grades(ladder: Ladder, evidence: auc.Evidence, metric: ScoreMetric, level: Level) -> Limits:
+    """Among ties the rate jumps from grade to grade, so limits hold each next grade that may be the true one."""
+    fewer = (level.z / evidence.quantile(level)) ** 2
+    if ladder.fp_above is ladder.fp:
+        return np.nan, np.nan
+    rates, tied = (ladder.tp / ladder.positives, 1 - ladder.fp / ladder.negatives), ladder.fp > ladder.fp_above
+    step = 1 if metric.rests_on == "positives" else -1
+    (own, other), (size, other_size) = rates[::step], [each * fewer for each in evidence.sizes[::step]]
+    keeps = other >= metric.argument - 1e-12
+    floor: Any = np.nan
+    ceiling: Any = np.nan
+    # From the worst rate to the best: rungs ascend by score, which lowers sensitivity and raises specificity.
+    kept, rest = np.flatnonzero(keeps)[::-step], np.flatnonzero(~keeps)[::-step]
+    if len(rest) and tied[rest[0]]:
+        may_keep = modified_wilson(other[rest[0]], other_size, level)[1] >= metric.argument
+        ceiling = np.where(may_keep, modified_wilson(own[rest[0]], size, level)[1], np.nan)
+    if len(kept) > 1 and tied[kept[-1]]:
+        may_fail = modified_wilson(other[kept[-1]], other_size, level)[0] < metric.argument
+        floor = np.where(may_fail, modified_wilson(own[kept[-2]], size, level)[0], np.nan)
+    return floor, ceiling
