@@ -203,7 +203,7 @@ def _one_of_each(truth: Classes, other: Classes, declared: Declared) -> str:
 
     def positive(column: Classes) -> str:
         known = [*declared.keys(POSITIVE), *(pair[1] for pair in PAIRS)]
-        return next((column.names[key] for key in known if key in column.names), "...")
+        return next((column.names[key] for key in known if key in column.names), "LABEL")
 
     return repeated_option("positive", [positive(truth), positive(other)])
 
