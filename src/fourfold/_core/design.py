@@ -96,11 +96,14 @@ class Design:
         """The design with each row's weights multiplied by its factor."""
         return replace(self, weights=self.totals() * factors, squares=self.square_totals() * factors**2)
 
-    def per_cluster(self, values: Array, clusters: int = 0) -> Array:
-        """Sums by cluster code, scaled so that their products add up as if each copy of a cluster were listed."""
+    def per_cluster(self, values: Array | None, clusters: int = 0) -> Array:
+        """Sums by cluster code, scaled so that their products add up as if each copy of a cluster were listed.
+
+        None stands for 1 in every row.
+        """
         assert self.cluster is not None
         if self.copies is None:
-            return np.bincount(self.cluster, values, minlength=clusters)
+            return np.bincount(self.cluster, values, minlength=clusters).astype(float, copy=False)
         return np.asarray(np.bincount(self.cluster, values, minlength=len(self.copies)) / np.sqrt(self.copies))
 
     def clusters_in(self, present: Array) -> float:

@@ -86,7 +86,7 @@ def placements(ranking: Ranking, prevalence: float | None = None) -> Linear:
         return placements_of(moments, NO_VALUES)
     ladder, rung_of = ranking.ladder, _rung_of(ranking)
     at, below = ranking.rungs_under_negatives
-    tp = np.append(ladder.tp, 0.0)
+    tp = ranking.sides[0].tails if ranking.rungs.first_positive is None else np.append(ladder.tp, 0.0)
 
     def of_positives(side: Side, rows: slice) -> Array:
         rung = rung_of(rows)

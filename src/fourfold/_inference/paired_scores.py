@@ -98,8 +98,8 @@ class PairedScores:
 def gap_of(a: Linear, first: Ranking, b: Linear, second: Ranking) -> tuple[Linear, list[Array]]:
     """The difference between two models' metrics, and the values of its positives and negatives in row order."""
     gaps = a.in_row_order(first)
-    for own, other in zip(gaps, b.in_row_order(second), strict=True):
-        own -= other
+    for own, side, values in zip(gaps, second.sides, b.values, strict=True):
+        own -= side.in_row_order(values)
     moments = Moments.of([side.design for side in first.unsorted], [each.__getitem__ for each in gaps])
     return replace(a, value=a.value - b.value, moments=moments, values=NO_VALUES), gaps
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fourfold._core.arrays import Array, block_sum, dot, quotient
+from fourfold._core.arrays import Array, block_sum, dot, filled, quotient
 from fourfold._core.design import Design
 
 RowValues = Callable[[slice], Array]
@@ -33,13 +33,7 @@ class Moments:
             units = np.array([design.units() for design in designs])
             return cls(units, units.sum(), found[:, :2], found[:, 2:])
         clusters = max(int(design.cluster.max(initial=0)) + 1 for design in designs if design.cluster is not None)
-        parts = np.array(
-            [
-                design.per_cluster(column, clusters)
-                for design, each in zip(designs, values, strict=True)
-                for column in (design.totals(), design.totals() * each(slice(0, design.size)))
-            ]
-        )
+        parts = np.concatenate([_cluster_sums(*each, clusters) for each in zip(designs, values, strict=True)])
         present: Array = parts[::2] > 0
         units = np.array([designs[0].clusters_in(each) for each in present])
         with np.errstate(invalid="ignore"):
@@ -100,6 +94,14 @@ class Moments:
         mix = np.zeros((2, 4))
         mix[0, :2], mix[1, 2:] = (scale * np.array([-centre, 1]) for scale, centre in zip(scales, centres, strict=True))
         return np.asarray(mix @ self.products @ mix.T)
+
+
+def _cluster_sums(design: Design, values: RowValues, clusters: int) -> list[Array]:
+    """By cluster, the sums of w and of w·u."""
+    weights = design.cases if design.weights is None else design.weights
+    with np.errstate(all="ignore"):
+        weighed = filled(lambda rows: design.totals(rows) * values(rows), design.size)
+    return [design.per_cluster(weights, clusters), design.per_cluster(weighed, clusters)]
 
 
 def _row_sums(design: Design, values: RowValues) -> Array:
