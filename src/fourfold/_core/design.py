@@ -51,9 +51,14 @@ class Design:
     def case_counts(self) -> Array:
         return np.ones(self.size, np.int64) if self.cases is None else self.cases
 
+    @property
+    def amounts(self) -> Array | None:
+        """What each row weighs in all, as it is stored; None for 1 each."""
+        return self.cases if self.weights is None else self.weights
+
     def totals(self, rows: slice = slice(None)) -> Array:
         """What each row weighs in all."""
-        source = self.cases if self.weights is None else self.weights
+        source = self.amounts
         return np.ones(len(range(self.size)[rows])) if source is None else source[rows].astype(float, copy=False)
 
     def square_totals(self, rows: slice = slice(None)) -> Array:
@@ -114,7 +119,7 @@ class Design:
         """The number of independent units: clusters where there are any, else cases."""
         if self.cluster is None:
             return float(self.case_count())
-        return self.clusters_in(self.per_cluster(self.totals()) > 0)
+        return self.clusters_in(self.per_cluster(self.amounts) > 0)
 
     def variance(self, influence: Array) -> Any:
         """The variance of the weighted sum of a centred value per case. NaN with a single cluster."""

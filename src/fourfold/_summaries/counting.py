@@ -60,7 +60,6 @@ def _counted(joint: Array, cells: int) -> Array:
     """Codes of one byte are counted two at a time."""
     if joint.itemsize > 1 or len(joint) < BLOCK or len(joint) % 2 or cells > 256:
         return np.bincount(joint, minlength=cells)
-    pairs = np.bincount(np.ascontiguousarray(joint).view(np.uint16), minlength=256 * cells).reshape(cells, 256)[
-        :, :cells
-    ]
+    two_codes = np.ascontiguousarray(joint).view(np.uint16)
+    pairs = np.bincount(two_codes, minlength=256 * cells).reshape(cells, 256)[:, :cells]
     return np.asarray(pairs.sum(0) + pairs.sum(1))

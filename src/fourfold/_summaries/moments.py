@@ -98,16 +98,15 @@ class Moments:
 
 def _cluster_sums(design: Design, values: RowValues, clusters: int) -> list[Array]:
     """By cluster, the sums of w and of w·u."""
-    weights = design.cases if design.weights is None else design.weights
     with np.errstate(all="ignore"):
         weighed = filled(lambda rows: design.totals(rows) * values(rows), design.size)
-    return [design.per_cluster(weights, clusters), design.per_cluster(weighed, clusters)]
+    return [design.per_cluster(design.amounts, clusters), design.per_cluster(weighed, clusters)]
 
 
 def _row_sums(design: Design, values: RowValues) -> Array:
     def add_up(rows: slice) -> Array:
         u = values(rows)
-        if design.weights is None and design.cases is None:
+        if design.amounts is None:
             first = u.sum()
             return np.array([len(u), first, len(u), first, dot(u, u)])
         w, ww = design.totals(rows), design.square_totals(rows)

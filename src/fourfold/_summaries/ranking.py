@@ -33,7 +33,7 @@ class Side:
     @property
     def weighed(self) -> bool:
         """Whether a row may weigh other than 1."""
-        return self.design.weights is not None or self.design.cases is not None
+        return self.design.amounts is not None
 
     @property
     def row_weights(self) -> Array:

@@ -62,8 +62,7 @@ class ClusterCells:
         entries = np.arange(clusters * tables) if clusters * tables <= 2 * design.size else None
         if entries is None:
             entries, entry = np.unique(entry, return_inverse=True)
-        weights = design.cases if design.weights is None else design.weights
-        totals = np.bincount(cell * np.int64(len(entries)) + entry, weights, 4 * len(entries))
+        totals = np.bincount(cell * np.int64(len(entries)) + entry, design.amounts, 4 * len(entries))
         cluster = entries // tables
         return cls(
             cluster, entries - cluster * tables, totals.reshape(4, -1).astype(float, copy=False), tables, design.copies

@@ -57,7 +57,7 @@ def _occurring(keys: Sequence[Key], design: Design) -> tuple[list[Array], Design
         summed = cell_sums(keys, design)
         occurring = (summed.case_counts() > 0).nonzero()[0]
         return _apart(occurring, keys), summed.take(occurring)
-    if design.weights is None and design.cases is None and design.repeats is None and combinations(keys) < 2**62:
+    if design.amounts is None and design.repeats is None and combinations(keys) < 2**62:
         occurring, cases = np.unique(joint_codes(keys), return_counts=True)
         summed = Design(len(cases), cases, copies=design.copies, repeats=cases, unit=design.unit)
         return _apart(occurring, keys), summed

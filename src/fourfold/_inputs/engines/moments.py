@@ -121,9 +121,8 @@ class _Query:
             scores = scores.with_columns(**{f"top{name}": self._from_top(f"r{name}") for name in running})
             own |= {name: own[name] + (nw.col(f"r{name}") - nw.col(f"top{name}")) for name in running}
         values = {f"u{name}": only_where(nw.col(f"w{name[-1]}") > 0, each) for name, each in own.items()}
-        return scores.select(*self.bucket, "score", *self.weights, *(f"r{name}" for name in running), **values), [
-            *running
-        ]
+        kept = *self.bucket, "score", *self.weights, *(f"r{name}" for name in running)
+        return scores.select(*kept, **values), list(running)
 
     def moments(self) -> list[list[Moments]]:
         """By formula and part."""
